@@ -1,0 +1,1 @@
+"""Who answers: a chat model or the local classifier."""

@@ -1,0 +1,24 @@
+"""From a model's name to its engine. Engines are imported on demand, as each is slow to load."""
+
+from serow.engines.interface import Engine
+from serow.engines.settings import EngineSettings
+from serow.pipeline.options import RunOptions
+
+
+def open_engine(options: RunOptions, settings: EngineSettings) -> Engine:
+    if options.is_local:
+        from serow.engines.local.engine import LocalEngine
+
+        return LocalEngine(options.model)
+    from serow.engines.chat.engine import ChatEngine
+
+    return ChatEngine(options, settings)
+
+
+def describe(model: str) -> str:
+    """Which engine this is, and what to expect of it."""
+    if RunOptions(model=model).is_local:
+        from serow.engines.local import expectations
+
+        return expectations(model)
+    return f"the chat model {model}. `serow eval` measures it on your own labelled articles."

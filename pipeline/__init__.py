@@ -1,0 +1,1 @@
+"""What is decided: topics, prompts, token budgets, the stages and scoring."""

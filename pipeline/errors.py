@@ -1,0 +1,33 @@
+"""Serow's one family of errors. The class of a `Trouble` chooses what happens to the article next."""
+
+
+class SerowError(Exception):
+    """Something that the user can mend. The message names the cause and the remedy."""
+
+
+class Trouble(SerowError):
+    """A question got no answer. `cause` is the short name that failures are counted by."""
+
+    def __init__(self, cause: str, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class Unusable(Trouble):
+    """The reply cannot be used, though another might be. It costs the article an attempt."""
+
+
+class Hopeless(Trouble):
+    """Asking again cannot help, as after a refusal. The article fails at once."""
+
+
+class Postponed(Trouble):
+    """The article must wait, through no fault of its own. It costs no attempt."""
+
+    def __init__(self, cause: str, message: str, seconds: float = 0) -> None:
+        super().__init__(cause, message)
+        self.seconds = seconds
+
+
+class Blocked(Trouble):
+    """No article can go on until the user acts, as with a bad key. The run pauses."""

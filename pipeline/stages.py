@@ -1,0 +1,57 @@
+"""The NewsSerow method: which question each stage asks, and when an article has its result."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from serow.pipeline.digests import digest
+from serow.pipeline.questions import Answer, Question
+from serow.pipeline.topics import Stage, Topic
+
+AnswerKey = tuple[bytes, bytes]
+"""An article's content digest and a question's key."""
+
+# Summaries made without a model are the same for every engine.
+LEAD_SIGNATURE = digest("lead")
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    summary: str
+    first: Answer
+    final: Answer
+
+
+class Plan(NamedTuple):
+    """A topic as one engine answers it. A signature covers all that a stage depends on but the article."""
+
+    topic: Topic
+    signatures: Mapping[Stage, bytes]
+
+    def next_step(
+        self, content: bytes, title: str, text: str, answers: Mapping[AnswerKey, Answer]
+    ) -> Question | Verdict:
+        """The first question that `answers` leaves open, or the verdict if there is none."""
+        return self.trace(content, title, text, answers)[-1]
+
+    def trace(
+        self, content: bytes, title: str, text: str, answers: Mapping[AnswerKey, Answer]
+    ) -> list[Question | Verdict]:
+        """Each question asked so far, then the open one or the verdict."""
+        topic, signatures = self
+        key = signatures["summarize"] if topic.summarize else LEAD_SIGNATURE
+        steps: list[Question | Verdict] = [Question("summarize", topic, content, key, title, text)]
+        if not (summary := answers.get((content, key))):
+            return steps
+
+        key = digest(signatures["classify"], summary.text)
+        steps.append(Question("classify", topic, content, key, title, text, summary.text))
+        if not (first := answers.get((content, key))):
+            return steps
+        if first.label not in topic.reflect:
+            return [*steps, Verdict(summary.text, first, first)]
+
+        key = digest(signatures["reflect"], summary.text, first.label)
+        steps.append(Question("reflect", topic, content, key, title, text, summary.text, first.label))
+        final = answers.get((content, key))
+        return [*steps, Verdict(summary.text, first, final)] if final else steps

@@ -1,0 +1,48 @@
+"""Topics as TOML files, built in or the user's own."""
+
+import tomllib
+from pathlib import Path
+
+import msgspec
+import tomli_w
+
+from serow.pipeline.errors import SerowError
+from serow.pipeline.topics import Topic
+
+BUILT_IN = Path(__file__).parent / "builtin"
+STARTER = Path(__file__).parent / "starter.toml"
+LARGEST_FILE = 64 * 2**20
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+
+
+def topic_path(name_or_file: str | Path) -> Path:
+    if name_or_file in built_in_names():
+        return BUILT_IN / f"{name_or_file}.toml"
+    for path in (Path(name_or_file), Path(f"{name_or_file}.toml")):
+        if path.is_file():
+            return path
+    raise SerowError(
+        f"There is no topic or file named '{name_or_file}'. Built in: {', '.join(built_in_names())}. "
+        "`serow topic new NAME` starts one of your own."
+    )
+
+
+def load_topic(name_or_file: str | Path) -> Topic:
+    path = topic_path(name_or_file)
+    if path.stat().st_size > LARGEST_FILE:
+        raise SerowError(f"{path}: a topic file may have at most {LARGEST_FILE // 2**20} MB.")
+    try:
+        return msgspec.convert({"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig")), Topic)
+    except UnicodeDecodeError:
+        raise SerowError(f"{path}: a topic file must be saved as UTF-8.") from None
+    except RecursionError:
+        raise SerowError(f"{path}: values are nested too deeply for a topic file.") from None
+    except (ValueError, msgspec.ValidationError) as mistake:
+        raise SerowError(f"{path}: {str(mistake).replace('`$.', '`')}") from None
+
+
+def topic_toml(topic: Topic) -> str:
+    return tomli_w.dumps(msgspec.to_builtins(topic), multiline_strings=True)

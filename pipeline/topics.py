@@ -1,0 +1,100 @@
+"""A topic is the question that articles are put to."""
+
+from functools import cached_property
+from itertools import zip_longest
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from serow.pipeline.digests import digest
+
+Stage = Literal["summarize", "classify", "reflect"]
+STAGES: tuple[Stage, ...] = ("summarize", "classify", "reflect")
+
+Words = Annotated[str, Meta(min_length=1)]
+Tokens = Annotated[int, Meta(ge=16)]
+
+_YES = {"1", "1.0", "true", "yes", "y", "sí", "si", "हो"}
+_NO = {"0", "0.0", "false", "no", "n", "होइन"}
+
+
+class Example(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    label: Words
+    title: str = ""
+    text: str = ""
+    summary: str = ""
+    explanation: str = ""
+    synthetic: bool = False
+
+
+class Budget(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The most tokens that one stage's prompt and reply may have."""
+
+    prompt: Tokens | None = None
+    reply: Tokens | None = None
+
+
+class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
+    name: Words
+    description: Words
+    labels: Annotated[dict[Words, str], Meta(min_length=2, max_length=250)]
+    positive: tuple[str, ...] = ()
+    """The labels that the user is looking for. By default, the first."""
+    reflect: tuple[str, ...] = ()
+    summarize: bool = True
+    explain: bool = True
+    shots: Annotated[int, Meta(ge=0)] = 10
+    threshold: Annotated[float, Meta(gt=0, lt=1)] | None = None
+    """The least probability at which the local engine gives a positive label."""
+    cues: dict[str, tuple[Words, ...]] = {}
+    """Short phrases typical of each label, in any language, for the local engine to learn from."""
+    instructions: dict[Stage, Words] = {}
+    budgets: dict[Stage, Budget] = {}
+    provenance: str = ""
+    """Who wrote and labelled the examples."""
+    examples: tuple[Example, ...] = ()
+    user_examples: tuple[Example, ...] = ()
+    """From `--examples`. A chat model sees these in place of `examples`; the local one learns from both."""
+
+    def __post_init__(self) -> None:
+        named = {"positive": self.positive, "reflect": self.reflect, "cues": tuple(self.cues)}
+        for field in ("examples", "user_examples"):
+            named |= {f"{field}[{at}].label": (one.label,) for at, one in enumerate(getattr(self, field))}
+        for key, labels in named.items():
+            if unknown := [label for label in labels if label not in self.labels]:
+                raise ValueError(f"`{key}` names {unknown[0]!r}, which is not in [labels]")
+        if len({_plain(label) for label in self.labels}) < len(self.labels):
+            raise ValueError("two `labels` differ only in letter case or spacing")
+        for at, example in enumerate(self.examples):
+            if not (example.title or example.text or example.summary):
+                raise ValueError(f"`examples[{at}]` needs a title, a text or a summary")
+
+    @cached_property
+    def version(self) -> str:
+        return digest(self).hex()
+
+    @cached_property
+    def wanted(self) -> tuple[str, ...]:
+        return self.positive or (next(iter(self.labels)),)
+
+    @cached_property
+    def shown(self) -> tuple[Example, ...]:
+        """The examples that a chat model sees. Labels take turns, so every prefix is balanced too."""
+        pool = self.user_examples or self.examples
+        turns = zip_longest(*([one for one in pool if one.label == label] for label in self.labels))
+        return tuple(one for turn in turns for one in turn if one)[: self.shots]
+
+    def label_named(self, written: str) -> str | None:
+        """The label that this spelling names, whatever its letter case and spacing."""
+        return next((label for label in self.labels if _plain(label) == _plain(written)), None)
+
+    def label_meant(self, written: str) -> str | None:
+        """The label that a person's cell means: its name or, with two labels, a yes or a no."""
+        if (named := self.label_named(written)) or len(self.labels) > 2:
+            return named
+        other = next(label for label in self.labels if label != self.wanted[0])
+        return self.wanted[0] if _plain(written) in _YES else other if _plain(written) in _NO else None
+
+
+def _plain(label: str) -> str:
+    return "_".join(label.casefold().replace("-", " ").replace("_", " ").split())
