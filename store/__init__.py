@@ -1,0 +1,1 @@
+"""The SQL database: articles, the work ledger, answers and results."""

@@ -1,0 +1,77 @@
+"""Stored answers, and the books that are kept with them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import astuple
+from sqlalchemy import Connection, Select, exists, select
+
+from serow.pipeline.questions import Answer, Call, Usage
+from serow.pipeline.stages import AnswerKey
+from serow.pipeline.topics import Stage
+from serow.store.schema import answers, spending
+from serow.store.sql import insert_rows
+
+_USAGE = Usage.__struct_fields__
+_ABOUT = ("content", "key", "microsecond", "stage", "job_id")
+_COLUMNS = (*_ABOUT, *Answer.__struct_fields__, "reply", "shots", *_USAGE)
+_SUMS = ("answers", "calls", "unpriced_calls", *_USAGE)
+_ADD_TO_SUMS = "ON CONFLICT (job_id, stage) DO UPDATE SET " + ", ".join(
+    f"{name} = spending.{name} + excluded.{name}" for name in _SUMS
+)
+_NO_CALL = (None,) * (2 + len(_USAGE))
+
+
+class Entry(NamedTuple):
+    """An answer, an unusable reply, or both an answer and the call that brought it."""
+
+    content: bytes
+    key: bytes
+    microsecond: int
+    stage: Stage
+    job_id: int
+    answer: Answer | None
+    call: Call | None
+
+
+def store_answers(connection: Connection, entries: Sequence[Entry]) -> None:
+    """Repeating this after a commit of unknown outcome books nothing twice."""
+    first = entries[0]
+    same = (answers.c.content == first.content, answers.c.key == first.key)
+    if connection.scalar(select(exists().where(*same, answers.c.microsecond == first.microsecond))):
+        return
+    insert_rows(connection, answers, _COLUMNS, [_row(entry) for entry in entries])
+    groups: dict[tuple[int, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[entry.job_id, entry.stage].append(entry)
+    sums = [(*key, *_sums(groups[key])) for key in sorted(groups)]
+    insert_rows(connection, spending, ("job_id", "stage", *_SUMS), sums, _ADD_TO_SUMS)
+
+
+def load_answers(connection: Connection, contents: Iterable[bytes] | Select[Any]) -> dict[AnswerKey, Answer]:
+    """Every usable answer about these texts. Of several to one question, the first wins."""
+    rows = connection.execute(
+        select(answers.c.content, answers.c.key, answers.c.text, answers.c.label, answers.c.confidence)
+        .where(answers.c.content.in_(contents), answers.c.text.is_not(None))
+        .order_by(answers.c.microsecond.desc())
+    ).all()
+    return {(content, key): Answer(text, label, confidence) for content, key, text, label, confidence in rows}
+
+
+def _row(entry: Entry) -> tuple[Any, ...]:
+    answer, call = entry.answer, entry.call
+    said = astuple(answer) if answer else (None, None, None)
+    paid = (
+        (None if call.reply == said[0] else call.reply, call.shots, *astuple(call.usage))
+        if call
+        else _NO_CALL
+    )
+    return (*entry[:5], *said, *paid)
+
+
+def _sums(entries: Sequence[Entry]) -> tuple[float, ...]:
+    usages = [entry.call.usage for entry in entries if entry.call]
+    *tokens, cost = (sum(getattr(usage, name) or 0 for usage in usages) for name in _USAGE)
+    unpriced = sum(usage.cost_usd is None for usage in usages)
+    return sum(entry.answer is not None for entry in entries), len(usages), unpriced, *tokens, float(cost)

@@ -1,0 +1,102 @@
+"""Opening SQLite or PostgreSQL, and transactions on either."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from serow.pipeline.errors import SerowError
+from serow.store.upgrades import upgrade
+
+SCHEMA = "serow"
+# Well below the lease, so that a frozen worker's locks are gone before its work is taken over.
+POSTGRES_SESSION = (
+    f"SET search_path = {SCHEMA}; SET lock_timeout = '15s'; SET idle_in_transaction_session_timeout = '10s'"
+)
+SQLITE_SESSION = ("busy_timeout = 30000", "synchronous = FULL", "wal_autocheckpoint = 8000")
+
+
+class Database:
+    """A database at the current format version. Opening one creates or migrates it."""
+
+    def __init__(self, location: str | Path, create: bool = True) -> None:
+        self.url = _url(str(location))
+        self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+        if self.path and not create and not self.path.exists():
+            raise SerowError(f"There is no database at {self}. `serow run` makes one; --db names another.")
+        self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
+        # SQLite's own wait for a lock is a coarse sleep, so this process's writers queue here.
+        self._turn: AbstractContextManager[Any] = threading.Lock() if self.path else nullcontext()
+        try:
+            upgrade(self)
+        except DBAPIError as error:
+            self.close()
+            raise SerowError(
+                f"Cannot open the database {self}: {first_line(error)}. Check --db or SEROW_DB."
+            ) from None
+
+    def __str__(self) -> str:
+        return str(self.path or self.url.set(query={}).render_as_string(hide_password=True))
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A connection on which each statement stands alone, so that a slow reader holds nothing."""
+        with self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction. It must not span a call to a provider or the broker."""
+        with self._turn, self.engine.connect() as connection, connection.begin():
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def first_line(error: DBAPIError) -> str:
+    """The driver's own words, without the statement and its parameters."""
+    return str(error.orig).strip().partition("\n")[0]
+
+
+def _url(location: str) -> URL:
+    try:
+        url = make_url(location) if "://" in location else URL.create("sqlite", database=location)
+    except (ArgumentError, ValueError):
+        raise SerowError("--db is neither a file path nor a URL like postgresql://user@host/name.") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise SerowError("Serow keeps its work in a SQLite file or in PostgreSQL. Give --db one of these.")
+    return url.set(database=str(Path(str(url.database)).expanduser().resolve()))
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, pool_size=4, max_overflow=-1, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.isolation_level = None
+        for pragma in SQLITE_SESSION:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgres_engine(url: URL) -> Engine:
+    timeouts = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
+    # Few connections per process, so that many workers fit the server's default limit of 100.
+    engine = create_engine(
+        url, pool_size=6, max_overflow=0, hide_parameters=True, connect_args=timeouts | {"autocommit": True}
+    )
+
+    @event.listens_for(engine, "connect", insert=True)
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(POSTGRES_SESSION)
+
+    return engine

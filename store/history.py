@@ -1,0 +1,98 @@
+"""Looking back: what was asked about one article, and where two runs differ."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, and_, select
+
+from serow.store.schema import answers, articles, jobs, outcomes, work
+
+
+class Flip(NamedTuple):
+    """An article that two runs labelled differently."""
+
+    id: str
+    title: str
+    topic: str
+    before: str
+    after: str
+    explanation: str | None
+
+
+def articles_named(connection: Connection, public_id: str) -> list[Row[Any]]:
+    """Several, where users' files share an id or the text has changed."""
+    return list(
+        connection.execute(select(articles).where(articles.c.public_id == public_id).order_by(articles.c.id))
+    )
+
+
+def latest_jobs(connection: Connection, article_id: int) -> list[Row[Any]]:
+    """For each topic, the job of the article's current outcome, or else the last that it was put to."""
+    its_outcome = and_(outcomes.c.job_id == jobs.c.id, outcomes.c.article_id == article_id)
+    rows = connection.execute(
+        select(jobs.c.id, jobs.c.run_id, jobs.c.topic, work.c.state)
+        .add_columns(outcomes.c.is_current, outcomes.c.label, outcomes.c.error)
+        .select_from(jobs)
+        .join(work, and_(work.c.job_id == jobs.c.id, work.c.article_id == article_id))
+        .outerjoin(outcomes, its_outcome)
+    )
+    return list(
+        {row.topic: row for row in sorted(rows, key=lambda row: (bool(row.is_current), row.id))}.values()
+    )
+
+
+def replies_about(connection: Connection, content: bytes) -> list[Row[Any]]:
+    return list(
+        connection.execute(
+            select(answers).where(answers.c.content == content).order_by(answers.c.microsecond)
+        )
+    )
+
+
+def flips(connection: Connection, first_run: int, second_run: int) -> Iterator[Flip]:
+    """Topics pair by name, or as they are where each run has one. A failure is no label, so it flips none."""
+    firsts, seconds = (
+        connection.execute(select(jobs.c.id, jobs.c.topic).where(jobs.c.run_id == run_id)).all()
+        for run_id in (first_run, second_run)
+    )
+    pairs = [
+        (a.id, b.id)
+        for a in firsts
+        for b in seconds
+        if a.topic == b.topic or len(firsts) == len(seconds) == 1
+    ]
+    before, after = outcomes.alias(), outcomes.alias()
+    query = (
+        select(
+            articles.c.public_id,
+            articles.c.title,
+            after.c.topic,
+            before.c.label,
+            after.c.label,
+            after.c.explanation,
+        )
+        .select_from(before)
+        .join(after, after.c.article_id == before.c.article_id)
+        .join(articles, articles.c.id == before.c.article_id)
+        .where(before.c.label != after.c.label)
+        .order_by(before.c.article_id)
+    )
+    for first_job, second_job in pairs:
+        yield from map(
+            Flip._make,
+            connection.execute(query.where(before.c.job_id == first_job, after.c.job_id == second_job)),
+        )
+
+
+def articles_of(connection: Connection, run_id: int, after: int, limit: int) -> list[tuple[int, bytes]]:
+    """A page of a run's articles, by id and content digest."""
+    first_job = (
+        select(jobs.c.id).where(jobs.c.run_id == run_id).order_by(jobs.c.id).limit(1).scalar_subquery()
+    )
+    page = select(work.c.article_id, work.c.content).where(
+        work.c.job_id == first_job, work.c.article_id > after
+    )
+    return [
+        (row.article_id, row.content)
+        for row in connection.execute(page.order_by(work.c.article_id).limit(limit))
+    ]

@@ -1,0 +1,122 @@
+"""Opening runs, giving them work, and steering them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, and_, case, exists, select, tuple_, update
+
+from serow.pipeline.digests import digest
+from serow.pipeline.options import RunOptions
+from serow.pipeline.topics import Topic
+from serow.store.schema import jobs, outcomes, runs, topics, work
+from serow.store.sql import insert_rows, now
+
+State = Literal["running", "paused", "finished", "cancelled"]
+
+has_open_work = runs.c.done + runs.c.failed < runs.c.total
+is_finished = and_(runs.c.input_complete, runs.c.awaited == 0, ~has_open_work)
+shown_state = case((and_(is_finished, runs.c.state != "cancelled"), "finished"), else_=runs.c.state)
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def open_run(
+    connection: Connection,
+    fingerprint: object,
+    inputs: str,
+    asked: Sequence[Topic],
+    options: RunOptions,
+    priority: int = 0,
+) -> int:
+    """The running run of these inputs, topics and options: a new one, or the same one again."""
+    key = digest(fingerprint, sorted(topic.version for topic in asked), options)
+    run_id = connection.scalar(select(runs.c.id).where(runs.c.key == key))
+    if run_id is None:
+        names = ("key", "inputs", "options", "state", "created_at")
+        row = (key, inputs, as_json(options), "running", connection.scalar(select(now(connection))))
+        created = insert_rows(connection, runs, names, [row], "ON CONFLICT (key) DO NOTHING RETURNING id")
+        if not created:
+            return open_run(connection, fingerprint, inputs, asked, options, priority)
+        run_id = created[0].id
+        versions = [(topic.version, as_json(topic)) for topic in asked]
+        insert_rows(connection, topics, ("version", "definition"), versions, "ON CONFLICT DO NOTHING")
+        rows = [(run_id, topic.name, topic.version) for topic in asked]
+        insert_rows(connection, jobs, ("run_id", "topic", "version"), rows)
+    elif not options.trial:
+        _reinstate(connection, run_id)
+    connection.execute(
+        update(runs).where(runs.c.id == run_id).values(state="running", reason=None, priority=priority)
+    )
+    return int(run_id)
+
+
+def add_work(connection: Connection, run_id: int, stored: Sequence[tuple[int, bytes]]) -> None:
+    """Queue articles, given by id and content digest, for each of the run's topics, once."""
+    job_ids = connection.scalars(select(jobs.c.id).where(jobs.c.run_id == run_id)).all()
+    # An article's topics are neighbours, so that they share a chunk and its summary.
+    rows = [(run_id, job_id, article_id, content) for article_id, content in stored for job_id in job_ids]
+    names = ("run_id", "job_id", "article_id", "content")
+    added = insert_rows(
+        connection, work, names, rows, "ON CONFLICT (job_id, article_id) DO NOTHING RETURNING id"
+    )
+    count(connection, run_id, total=len(added))
+
+
+def complete_input(connection: Connection, run_id: int, rejected: int = 0) -> None:
+    connection.execute(update(runs).where(runs.c.id == run_id).values(input_complete=True, rejected=rejected))
+
+
+def count(connection: Connection, run_id: int, **changes: int) -> None:
+    """Add to a run's counters. Do it last in a transaction: every worker wants this row."""
+    if sums := {name: runs.c[name] + change for name, change in changes.items() if change}:
+        connection.execute(update(runs).where(runs.c.id == run_id).values(sums))
+
+
+def pause(connection: Connection, run_id: int, reason: str) -> None:
+    running = and_(runs.c.id == run_id, runs.c.state == "running", ~is_finished)
+    connection.execute(update(runs).where(running).values(state="paused", reason=reason))
+
+
+def resume(connection: Connection, run_id: int) -> None:
+    connection.execute(update(runs).where(runs.c.id == run_id).values(state="running", reason=None))
+
+
+def cancel(connection: Connection, run_id: int) -> None:
+    unfinished = and_(runs.c.id == run_id, ~is_finished)
+    connection.execute(update(runs).where(unfinished).values(state="cancelled", reason=None))
+
+
+def retry(connection: Connection, run_id: int) -> None:
+    """Give the run's failed articles fresh attempts."""
+    count(
+        connection,
+        run_id,
+        failed=-_requeue(connection, and_(work.c.run_id == run_id, work.c.state == "failed")),
+    )
+    resume(connection, run_id)
+
+
+def _reinstate(connection: Connection, run_id: int) -> None:
+    """Make a repeated run's results current again where another run replaced them. The answers are stored."""
+    later = outcomes.alias()
+    its_jobs = select(jobs.c.id).where(jobs.c.run_id == run_id)
+    replaced = select(outcomes.c.job_id, outcomes.c.article_id).where(
+        outcomes.c.job_id.in_(its_jobs),
+        ~outcomes.c.is_current,
+        exists().where(
+            later.c.job_id != outcomes.c.job_id,
+            later.c.subject == outcomes.c.subject,
+            later.c.topic == outcomes.c.topic,
+            later.c.is_current,
+        ),
+    )
+    again = and_(work.c.state == "done", tuple_(work.c.job_id, work.c.article_id).in_(replaced))
+    count(connection, run_id, done=-_requeue(connection, again))
+
+
+def _requeue(connection: Connection, which: ColumnElement[bool]) -> int:
+    fresh = {"state": "waiting", "due_at": 0, "attempts": 0, "deaths": 0, "cause": None}
+    return connection.execute(update(work).where(which).values(fresh)).rowcount

@@ -1,0 +1,215 @@
+"""The core tables: articles, the runs that put them to topics, the work ledger, answers and outcomes."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    PrimaryKeyConstraint,
+    Table,
+    Text,
+    column,
+    false,
+    table,
+    text,
+)
+
+metadata = MetaData()
+
+# Only INTEGER makes a SQLite key the row id, which needs no index of its own.
+Id = BigInteger().with_variant(Integer(), "sqlite")
+
+
+def counter(name: str) -> Column[int]:
+    return Column(name, BigInteger, nullable=False, server_default="0")
+
+
+def flag(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=false())
+
+
+def only(condition: str) -> dict[str, Any]:
+    """The arguments that make an index partial."""
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+
+
+# One row for each version of an article. Texts come last, so that SQLite reads the rest without them.
+articles = Table(
+    "articles",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("key", LargeBinary, nullable=False, unique=True),
+    Column("content", LargeBinary, nullable=False),
+    Column("public_id", Text, nullable=False, index=True),
+    # What versions of an article share, and the id of the first version if this is a later one.
+    Column("identity", LargeBinary),
+    Column("first_id", BigInteger),
+    Column("url", Text),
+    Column("published", Text),
+    Column("source", Text),
+    Column("language", Text),
+    flag("partial"),
+    Column("added_at", Double, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("extra", Text),
+    Column("text", Text),
+    Index("articles_identity", "identity", **only("identity IS NOT NULL")),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("key", LargeBinary, nullable=False, unique=True),
+    Column("inputs", Text, nullable=False),
+    Column("options", Text, nullable=False),
+    counter("priority"),
+    # running, paused or cancelled. Whether it has finished follows from the counters.
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    flag("input_complete"),
+    # Inputs that will yield articles later, such as pages still to be fetched.
+    counter("awaited"),
+    counter("total"),
+    counter("done"),
+    counter("failed"),
+    counter("rejected"),
+    # The producer's own note of how far it has read, as JSON.
+    Column("position", Text),
+    Column("created_at", Double, nullable=False),
+    Column("dispatched_at", Double, nullable=False, server_default="0"),
+)
+
+# One topic of one run. `plan` is the topic as the engine completed it, with the stages' signatures.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("run_id", BigInteger, nullable=False, index=True),
+    Column("topic", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("plan", Text),
+)
+
+topics = Table(
+    "topics",
+    metadata,
+    Column("version", Text, primary_key=True),
+    Column("definition", Text, nullable=False),
+)
+
+# One article put to one topic. Its stage is not stored: the stored answers say how far it has come.
+work = Table(
+    "work",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("run_id", BigInteger, nullable=False),
+    Column("job_id", BigInteger, nullable=False),
+    Column("article_id", BigInteger, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    # waiting, taken (by a chunk), done or failed.
+    Column("state", Text, nullable=False, server_default="waiting"),
+    Column("chunk_id", BigInteger),
+    Column("due_at", Double, nullable=False, server_default="0"),
+    counter("attempts"),
+    counter("deaths"),
+    Column("cause", Text),
+    Index("work_once", "job_id", "article_id", unique=True),
+    Index("work_waiting", "run_id", "id", **only("state = 'waiting'")),
+    Index("work_taken", "chunk_id", "content", **only("chunk_id IS NOT NULL")),
+    Index("work_failed", "run_id", "cause", **only("state = 'failed'")),
+)
+
+# The lease on a chunk's work. With no token, the chunk is waiting in the broker for its stage.
+chunks = Table(
+    "chunks",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("run_id", BigInteger, nullable=False),
+    Column("host", Text, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("token", Text),
+    Column("expires_at", Double, nullable=False),
+    # A stale message must never name a newer chunk.
+    sqlite_autoincrement=True,
+)
+
+# Append-only, a row for each reply. `text` is null if it was unusable; the first usable one per key wins.
+answers = Table(
+    "answers",
+    metadata,
+    Column("content", LargeBinary, nullable=False),
+    Column("key", LargeBinary, nullable=False),
+    Column("microsecond", BigInteger, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("job_id", BigInteger, nullable=False),
+    Column("label", Text),
+    Column("confidence", Double),
+    Column("shots", Integer),
+    # These are null for an answer that took no call, and the cost also where the price is unknown.
+    Column("prompt_tokens", Integer),
+    Column("reply_tokens", Integer),
+    Column("cached_tokens", Integer),
+    Column("cache_write_tokens", Integer),
+    Column("reasoning_tokens", Integer),
+    Column("cost_usd", Double),
+    Column("text", Text),
+    # Null where it is the same as `text`.
+    Column("reply", Text),
+    PrimaryKeyConstraint("content", "key", "microsecond"),
+)
+
+# The sums of `answers`, kept as they are written, so that `status` need not add them up.
+spending = Table(
+    "spending",
+    metadata,
+    Column("job_id", BigInteger, primary_key=True),
+    Column("stage", Text, primary_key=True),
+    counter("answers"),
+    counter("calls"),
+    counter("unpriced_calls"),
+    counter("prompt_tokens"),
+    counter("reply_tokens"),
+    counter("cached_tokens"),
+    counter("cache_write_tokens"),
+    counter("reasoning_tokens"),
+    Column("cost_usd", Double, nullable=False),
+)
+
+# How each piece of work ended. One per article and topic is current; the others are its history.
+outcomes = Table(
+    "outcomes",
+    metadata,
+    # Numbered in commit order, for consumers' cursors.
+    Column("change", Id, primary_key=True, autoincrement=False),
+    Column("job_id", BigInteger, nullable=False),
+    Column("article_id", BigInteger, nullable=False),
+    # The id of the article's first version, which all its versions compete under.
+    Column("subject", BigInteger, nullable=False),
+    Column("topic", Text, nullable=False),
+    Column("is_current", Boolean, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("label", Text),
+    Column("is_positive", Boolean),
+    Column("confidence", Double),
+    Column("label_before_reflection", Text),
+    Column("model", Text, nullable=False),
+    Column("decided_at", Double, nullable=False),
+    Column("error", Text),
+    Column("explanation", Text),
+    Column("explanation_before_reflection", Text),
+    Column("summary", Text),
+    Index("outcomes_of_job", "job_id", "article_id", unique=True),
+    Index("outcomes_current", "subject", "topic", unique=True, **only("is_current")),
+)
+
+# Updating a row here also locks it until commit: `change` orders outcomes, and `dispatch` dispatchers.
+counters = Table("counters", metadata, Column("name", Text, primary_key=True), counter("value"))
+
+alembic_version = table("alembic_version", column("version_num"))

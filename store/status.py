@@ -1,0 +1,90 @@
+"""How far each run has come."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+import msgspec
+from sqlalchemy import Connection, func, select, text, true
+
+from serow.pipeline.options import RunOptions
+from serow.store.runs import State, shown_state
+from serow.store.schema import jobs, runs, spending, work
+
+
+class RunStatus(msgspec.Struct, kw_only=True):
+    """`total`, `done` and `failed` count an article once for each topic."""
+
+    id: int
+    state: State
+    reason: str | None
+    inputs: str
+    topics: list[str]
+    model: str
+    priority: int
+    input_complete: bool
+    awaited: int
+    total: int
+    done: int
+    failed: int
+    rejected: int
+    failures: dict[str, int]
+    calls: int
+    tokens: int
+    cost_usd: float | None
+    """Null where a call's price is unknown."""
+
+    @property
+    def has_work(self) -> bool:
+        return self.done + self.failed < self.total or self.awaited > 0
+
+
+def run_statuses(connection: Connection, run_ids: Collection[int] | None = None) -> list[RunStatus]:
+    """Newest first."""
+    chosen = true() if run_ids is None else runs.c.id.in_(run_ids)
+    rows = connection.execute(
+        select(runs, shown_state.label("shown")).where(chosen).order_by(runs.c.id.desc())
+    ).all()
+
+    topics: dict[int, list[str]] = defaultdict(list)
+    sums: dict[int, Counter[str]] = defaultdict(Counter)
+    books = jobs.join(runs, runs.c.id == jobs.c.run_id).outerjoin(spending, spending.c.job_id == jobs.c.id)
+    for row in connection.execute(
+        select(jobs.c.run_id, jobs.c.topic, spending).select_from(books).where(chosen)
+    ):
+        if row.topic not in topics[row.run_id]:
+            topics[row.run_id].append(row.topic)
+        if row.stage:
+            tokens = row.prompt_tokens + row.reply_tokens
+            sums[row.run_id].update(
+                calls=row.calls, unpriced=row.unpriced_calls, tokens=tokens, cost=row.cost_usd
+            )
+
+    failures: dict[int, dict[str, int]] = defaultdict(dict)
+    if troubled := [row.id for row in rows if row.failed]:
+        causes = select(work.c.run_id, work.c.cause, func.count()).group_by(work.c.run_id, work.c.cause)
+        failed = causes.where(text("work.state = 'failed'"), work.c.run_id.in_(troubled))
+        for run_id, cause, number in connection.execute(failed):
+            failures[run_id][cause] = number
+
+    return [
+        RunStatus(
+            id=row.id,
+            state=row.shown,
+            reason=row.reason if row.shown == "paused" else None,
+            inputs=row.inputs,
+            topics=topics[row.id],
+            model=msgspec.json.decode(row.options, type=RunOptions).model,
+            priority=row.priority,
+            input_complete=row.input_complete,
+            awaited=row.awaited,
+            total=row.total,
+            done=row.done,
+            failed=row.failed,
+            rejected=row.rejected,
+            failures=failures[row.id],
+            calls=sums[row.id]["calls"],
+            tokens=sums[row.id]["tokens"],
+            cost_usd=None if sums[row.id]["unpriced"] else round(float(sums[row.id]["cost"]), 8),
+        )
+        for row in rows
+    ]

@@ -1,0 +1,1 @@
+"""The Celery app, its chained tasks and the dispatcher that feeds them."""

@@ -1,0 +1,77 @@
+"""One task's hold on a chunk: it permits calls while the lease lasts, and keeps their answers."""
+
+import asyncio
+import time
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from serow.pipeline.errors import Postponed
+from serow.pipeline.questions import Answer, Call, Question
+from serow.pipeline.stages import AnswerKey
+from serow.store.answers import Entry
+from serow.store.leases import LEASE_SECONDS, Lease
+from serow.workers.scribe import Scribe
+
+T = TypeVar("T")
+
+# Calls stop this long before the lease ends, in case clocks tick at different rates.
+LEASE_MARGIN_SECONDS = 2
+
+
+class ChunkDesk:
+    def __init__(self, lease: Lease, claimed_at: float, scribe: Scribe) -> None:
+        self.lease = lease
+        self.priority = lease.priority
+        self.model = ""
+        self.answers: dict[AnswerKey, Answer] = {}
+        self.payers: dict[str, int] = {}
+        """The job that is billed for each topic's questions, by the topic's name."""
+        self.unanswered = 0
+        self.is_open = lease.is_running
+        self.renewed_at = claimed_at
+        self._scribe = scribe
+        self._writes: set[asyncio.Task[None]] = set()
+        self._asking: set[asyncio.Task[Any]] = set()
+
+    async def permit(self) -> None:
+        if self._scribe.is_behind:
+            await self._scribe.catch_up()
+        if not self.is_open or time.monotonic() > self.renewed_at + LEASE_SECONDS - LEASE_MARGIN_SECONDS:
+            raise Postponed("stopped", "The run or its worker was stopped.")
+
+    def recall(self, question: Question) -> Answer | None:
+        return self.answers.get((question.content, question.key))
+
+    def keep(self, question: Question, answer: Answer | None, call: Call | None = None) -> None:
+        if answer:
+            self.answers.setdefault((question.content, question.key), answer)
+            self.unanswered = max(self.unanswered - 1, 0)
+        about = (question.content, question.key, _unique_microsecond(), question.stage)
+        self._writes.add(self._scribe.add(Entry(*about, self.payers[question.topic.name], answer, call)))
+
+    async def attend(self, asking: Coroutine[Any, Any, T]) -> T:
+        """Await an engine, and then the storing of all that it brought, even if it was interrupted."""
+        task = asyncio.create_task(asking)
+        self._asking.add(task)
+        try:
+            return await task
+        except asyncio.CancelledError:
+            raise Postponed("stopped", "The worker was stopped.") from None
+        finally:
+            self.unanswered = 0
+            self._asking.discard(task)
+            await asyncio.gather(*self._writes)
+
+    def interrupt(self) -> None:
+        for task in self._asking:
+            task.cancel()
+
+
+_last_microsecond = 0
+
+
+def _unique_microsecond() -> int:
+    """Strictly increasing, even on a coarse clock."""
+    global _last_microsecond
+    _last_microsecond = max(time.time_ns() // 1000, _last_microsecond + 1)
+    return _last_microsecond

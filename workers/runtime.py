@@ -1,0 +1,116 @@
+"""What a worker process's tasks share: the database, the event loop, the engines and the leases in hand."""
+
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from serow.engines.interface import Engine
+from serow.engines.registry import open_engine
+from serow.pipeline.options import RunOptions
+from serow.pipeline.topics import Stage
+from serow.store import leases
+from serow.store.database import Database
+from serow.store.jobs import Job, load_jobs
+from serow.store.runs import as_json
+from serow.workers.desk import ChunkDesk
+from serow.workers.loop import EventLoop
+from serow.workers.patience import PatientDatabase
+from serow.workers.scribe import Scribe
+from serow.workers.settings import Settings
+
+CLUSTER = ""
+"""The host of every chunk that goes through Redis."""
+REMEMBERED_RUNS = 64
+
+
+class Runtime:
+    def __init__(self, settings: Settings, database: Database, host: str = CLUSTER) -> None:
+        self.settings = settings
+        self.database = database
+        self.host = host
+        self.scope: set[int] | None = None if host == CLUSTER else set()
+        """The runs that this process works on. A hosted worker spends money on no run but its own."""
+        self.sql = PatientDatabase(database)
+        self.loop = EventLoop()
+        self.desks: set[ChunkDesk] = set()
+        self.wake = threading.Event()
+        """Set when the dispatcher may have something to do."""
+        self.is_stopping = False
+        self._scribe = Scribe(self.sql)
+        self._engines: dict[str, Engine] = {}
+        self._opening = threading.Lock()
+        self._changed = threading.Condition()
+        self._jobs: dict[int, Mapping[int, Job]] = {}
+
+    def engine(self, options: RunOptions) -> Engine:
+        name = as_json((options.model, options.parameters))
+        with self._opening:
+            if name not in self._engines:
+                self._engines[name] = open_engine(options, self.settings)
+            return self._engines[name]
+
+    def jobs(self, run_id: int) -> Mapping[int, Job]:
+        """Remembered once they have their plans, as they then no longer change."""
+        jobs = self._jobs.get(run_id)
+        if not jobs or not all(job.plan for job in jobs.values()):
+            jobs = {job.id: job for job in self.sql.read(load_jobs, run_id)}
+            self._jobs = dict(list(self._jobs.items())[-REMEMBERED_RUNS:]) | {run_id: jobs}
+        return jobs
+
+    def unanswered(self, model: str, priority: int) -> int:
+        """The open questions that a new one of this priority would not overtake."""
+        return sum(
+            desk.unanswered for desk in self.held() if desk.model == model and desk.priority >= priority
+        )
+
+    def held(self) -> list[ChunkDesk]:
+        with self._changed:
+            return list(self.desks)
+
+    @contextmanager
+    def claim(self, chunk_id: int, stage: Stage) -> Iterator[ChunkDesk | None]:
+        claimed_at = time.monotonic()
+        if not (lease := self.sql.write(leases.claim, chunk_id, stage)):
+            yield None
+            return
+        desk = ChunkDesk(lease, claimed_at, self._scribe)
+        with self._changed:
+            desk.is_open &= not self.is_stopping
+            self.desks.add(desk)
+        try:
+            yield desk
+        finally:
+            with self._changed:
+                self.desks.discard(desk)
+                self._changed.notify_all()
+            self.wake.set()
+
+    def renew_leases(self) -> None:
+        """Also closes the desks of runs that were paused or cancelled."""
+        asked_at = time.monotonic()
+        if desks := self.held():
+            running = self.sql.write(leases.renew, [desk.lease.token for desk in desks])
+            for desk in desks:
+                desk.is_open &= running.get(desk.lease.token, False)
+                desk.renewed_at = asked_at
+
+    def drain(self, grace: float) -> None:
+        """Start no more calls, give those in flight `grace` seconds, and store what they bring."""
+        with self._changed:
+            self.is_stopping = True
+            for desk in self.desks:
+                desk.is_open = False
+            if self._changed.wait_for(lambda: not self.desks, grace):
+                return
+            for desk in self.desks:
+                self.loop.loop.call_soon_threadsafe(desk.interrupt)
+            self.sql.giving_up.set()
+            self._changed.wait_for(lambda: not self.desks, 5)
+
+    def close(self) -> None:
+        self.sql.giving_up.set()
+        for engine in self._engines.values():
+            self.loop.run(engine.close())
+        self._scribe.close()
+        self.loop.close()

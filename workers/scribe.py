@@ -1,0 +1,52 @@
+"""Group commits: answers are stored within moments of arriving, many to a transaction."""
+
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from serow.store.answers import Entry, store_answers
+from serow.workers.patience import PatientDatabase
+
+GATHER_SECONDS = 0.04
+# The rule is 250 ms. The margin covers the time from a permit to the request's arrival.
+LONGEST_WAIT_SECONDS = 0.2
+
+
+class Scribe:
+    """Lives on the event loop, and writes from a thread of its own."""
+
+    def __init__(self, database: PatientDatabase) -> None:
+        self._database = database
+        self._thread = ThreadPoolExecutor(1, "serow-scribe")
+        self._gathering: list[Entry] = []
+        # For each group not yet stored, oldest first: when its first answer arrived, and its writer.
+        self._groups: dict[asyncio.Task[None], float] = {}
+
+    def add(self, entry: Entry) -> "asyncio.Task[None]":
+        """Returns the task that will have stored the entry, and all before it."""
+        if not self._gathering:
+            self._groups[asyncio.create_task(self._write(list(self._groups)))] = time.monotonic()
+        self._gathering.append(entry)
+        return next(reversed(self._groups))
+
+    @property
+    def is_behind(self) -> bool:
+        return any(time.monotonic() - since > LONGEST_WAIT_SECONDS for since in self._groups.values())
+
+    async def catch_up(self) -> None:
+        while self.is_behind:
+            await asyncio.wait([next(iter(self._groups))])
+
+    async def _write(self, earlier: "list[asyncio.Task[None]]") -> None:
+        try:
+            await asyncio.sleep(GATHER_SECONDS)
+            if earlier:
+                await asyncio.wait(earlier)
+            group, self._gathering = self._gathering, []
+            loop = asyncio.get_running_loop()
+            await loop.run_in_executor(self._thread, self._database.write, store_answers, group)
+        finally:
+            del self._groups[next(iter(self._groups))]
+
+    def close(self) -> None:
+        self._thread.shutdown()
