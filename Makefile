@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+
+.PHONY: demo test test-slow soak lint
+
+demo: .venv/serow
+	$(BIN)/serow demo
+
+test: .venv/dev
+	$(BIN)/python -m tests.support.programs redis-server initdb chromium
+	$(BIN)/pytest -q -n 4 --dist worksteal
+
+test-slow: .venv/dev
+	$(BIN)/python -m tests.support.programs redis-server initdb llama-server docker-compose
+	$(BIN)/pytest -q -n 3 --dist worksteal -m slow --timeout 1500
+
+soak: .venv/dev
+	$(BIN)/pytest -q -s -m soak --timeout 7200
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/serow: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/dev: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,3 @@
+from serow.app.cli import main
+
+main()

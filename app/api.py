@@ -1,0 +1,193 @@
+"""The Python API. The command line and the web page are thin layers on it."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol, Self, Unpack
+
+from sqlalchemy import Connection
+
+from serow.app.asking import Asking, AskingKeywords, resolve
+from serow.app.transcripts import Transcript, transcripts
+from serow.app.working import Crew, Progress
+from serow.pipeline.errors import SerowError
+from serow.producer.inputs import Input, ReadOptions
+from serow.producer.intake import Intake
+from serow.producer.stored import StoredArticles
+from serow.store import runs
+from serow.store.database import Database
+from serow.store.history import Flip, flips
+from serow.store.jobs import load_jobs
+from serow.store.results import Result, Selection, read_results
+from serow.store.status import RunStatus, run_statuses
+from serow.workers.settings import load_settings
+
+
+class Feed(Protocol):
+    """Where a run's articles come from."""
+
+    name: str
+    fingerprint: object
+
+    def feed(self, database: Database, run_id: int) -> None: ...
+
+
+class Serow:
+    """One database, and the runs in it.
+
+    Methods block, and do their work on other threads, so they also serve inside a running event loop.
+    """
+
+    def __init__(self, db: str | Path | None = None, *, create: bool = True, **settings: Any) -> None:
+        """Keywords are the settings of `serow.toml`, such as `broker`, `base_url` and `rpm`."""
+        self.settings = load_settings(db=db and str(db), **settings)
+        self.database = Database(self.settings.db, create)
+        self.crew = Crew(self.settings, self.database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def run(
+        self,
+        *inputs: Input,
+        reading: ReadOptions | None = None,
+        progress: Progress | None = None,
+        **asking: Unpack[AskingKeywords],
+    ) -> RunStatus:
+        """Read, queue, work and wait. Called again, it resumes, and pays for nothing twice."""
+        return self.carry_out(
+            Intake(inputs, reading or ReadOptions()), resolve(asking, self.settings, reading), progress
+        )
+
+    def enqueue(
+        self, *inputs: Input, reading: ReadOptions | None = None, **asking: Unpack[AskingKeywords]
+    ) -> RunStatus:
+        """Read, queue and return. Workers do the rest."""
+        intake = Intake(inputs, reading or ReadOptions())
+        run_id = self._open(intake, resolve(asking, self.settings, reading))
+        intake.feed(self.database, run_id)
+        return self.status(run_id)
+
+    def rerun(
+        self,
+        run: int,
+        sample: int | None = None,
+        progress: Progress | None = None,
+        **asking: Unpack[AskingKeywords],
+    ) -> RunStatus:
+        """Put a run's articles, or a fixed sample of them, to other topics or another model.
+
+        What is not given stays as it was, but a paid model must be named again.
+        """
+        with self.database.read() as connection:
+            jobs = load_jobs(connection, self.status(run).id)
+        before = jobs[0].options
+        if not before.is_local and "model" not in asking and self.settings.model != before.model:
+            raise SerowError(f"Run {run} used {before.model}. Name the model to use now with --model.")
+        inherited = AskingKeywords(topic=[job.topic for job in jobs], model=before.model)
+        return self.carry_out(
+            StoredArticles(run, sample), resolve(inherited | asking, self.settings), progress
+        )
+
+    def carry_out(self, articles: Feed, asking: Asking, progress: Progress | None = None) -> RunStatus:
+        with self.crew.on_duty():
+            self.crew.warm_up(asking.options)
+            run_id = self._open(articles, asking)
+            with self.crew.reporting(run_id, progress):
+                articles.feed(self.database, run_id)
+                self.crew.wait(run_id)
+        return self.status(run_id)
+
+    def wait(self, run: int, progress: Progress | None = None) -> RunStatus:
+        """Work on a run that is already queued, until it has finished or paused."""
+        with self.database.read() as connection:
+            options = load_jobs(connection, self.status(run).id)[0].options
+        with self.crew.on_duty(), self.crew.reporting(run, progress):
+            self.crew.warm_up(options)
+            self.crew.take_on(run)
+            self.crew.wait(run)
+        return self.status(run)
+
+    def pause(self, run: int | None = None) -> RunStatus:
+        """Start no more calls. With no number, this and the next three take the newest run they fit."""
+        return self._steer(
+            partial(runs.pause, reason="It was paused by request."), run, lambda one: one.state == "running"
+        )
+
+    def resume(self, run: int | None = None) -> RunStatus:
+        """Let a paused or cancelled run go on. Without a cluster, `wait` then does the work."""
+        return self._steer(runs.resume, run, _is_open)
+
+    def cancel(self, run: int | None = None) -> RunStatus:
+        """Stop for good. The results so far stay."""
+        return self._steer(runs.cancel, run, _is_open)
+
+    def retry(self, run: int | None = None) -> RunStatus:
+        """Queue the failed articles again. Without a cluster, `wait` then does the work."""
+        return self._steer(runs.retry, run, lambda one: one.failed > 0)
+
+    def runs(self) -> list[RunStatus]:
+        """Newest first."""
+        with self.database.read() as connection:
+            return run_statuses(connection)
+
+    def status(self, run: int | None = None) -> RunStatus:
+        """Of one run; by default, the newest."""
+        with self.database.read() as connection:
+            found = run_statuses(connection, None if run is None else [run])
+        if not found:
+            raise SerowError(f"There is no run{'' if run is None else f' {run}'} in {self.database}.")
+        return found[0]
+
+    def results(
+        self,
+        *,
+        topic: str | None = None,
+        label: str | None = None,
+        run: int | None = None,
+        since: date | None = None,
+        positive: bool = False,
+        after: int = 0,
+    ) -> Iterator[Result]:
+        """The current result for each article and topic, or else one run's, streamed in order of `change`."""
+        if run is not None:
+            self.status(run)
+        return read_results(
+            self.database, Selection(topic, label, run, since.isoformat() if since else None, positive, after)
+        )
+
+    def compare(self, first: int, second: int) -> list[Flip]:
+        """The articles that two runs labelled differently."""
+        with self.database.read() as connection:
+            return list(flips(connection, self.status(first).id, self.status(second).id))
+
+    def show(self, article_id: str) -> list[Transcript]:
+        """Every stage's prompt, reply, tokens and cost, for each topic that the article was put to."""
+        return transcripts(self.database, article_id)
+
+    def _open(self, articles: Feed, asking: Asking) -> int:
+        with self.database.write() as connection:
+            run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking)
+        self.crew.take_on(run_id)
+        return run_id
+
+    def _steer(
+        self, change: Callable[[Connection, int], None], run: int | None, fits: Callable[[RunStatus], bool]
+    ) -> RunStatus:
+        if run is None:
+            run = next((status.id for status in self.runs() if fits(status)), None)
+        run_id = self.status(run).id
+        with self.database.write() as connection:
+            change(connection, run_id)
+        return self.status(run_id)
+
+
+def _is_open(status: RunStatus) -> bool:
+    return status.state in ("running", "paused")

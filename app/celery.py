@@ -1,0 +1,7 @@
+"""The target of `celery -A serow.app.celery worker`. Settings come from SEROW_* variables and serow.toml."""
+
+from serow.producer.chores import CHORES
+from serow.workers.celery_app import SerowCelery
+from serow.workers.settings import load_settings
+
+app = SerowCelery(load_settings(), CHORES)

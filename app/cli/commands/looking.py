@@ -1,0 +1,104 @@
+"""Commands that look at runs and articles."""
+
+import time
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from serow.app.cli.connecting import Flags, opened, place_options
+from serow.app.cli.groups import with_options
+
+commands = Typer()
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@commands.command()
+@with_options(place=place_options)
+def status(
+    place: Flags,
+    watch: Annotated[bool, Option("--watch", help="Update each second, until no run is running.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Runs, progress, cost, time left and failures by cause."""
+    from rich.live import Live
+
+    from serow.app.cli.overview import Overview
+    from serow.app.cli.terminal import out, print_json
+
+    with (
+        opened(place, create=False) as serow,
+        Live(console=out, auto_refresh=False, redirect_stdout=False) as live,
+    ):
+        overview = Overview(serow)
+        while True:
+            overview.refresh()
+            if as_json:
+                live.stop()
+                print_json(overview.as_data())
+            else:
+                live.update(overview.as_table(), refresh=True)
+            if not (watch and any(run.state == "running" for run in overview.runs)):
+                return
+            time.sleep(1)
+
+
+@commands.command()
+@with_options(place=place_options)
+def show(
+    article: Annotated[str, Argument(metavar="ID", help="The article's id, as exported.")],
+    place: Flags,
+    as_json: AsJson = False,
+) -> None:
+    """One article: every stage's prompt, reply, tokens and cost."""
+    from serow.app.cli.terminal import dollars, out, plain, print_json
+
+    with opened(place, create=False) as serow:
+        transcripts = serow.show(article)
+    if as_json:
+        print_json(transcripts)
+        return
+    for one in transcripts:
+        out.print(plain(f"{one.title}\n{one.url or ''}".strip(), "bold"), soft_wrap=True)
+        out.print(
+            plain(f"{one.topic}, run {one.run}, {one.model}: {one.label or one.error or one.state}"),
+            soft_wrap=True,
+        )
+        for exchange in one.exchanges:
+            usage = exchange.usage
+            paid = (
+                f"{usage.prompt_tokens:,} + {usage.reply_tokens:,} tokens, {dollars(usage.cost_usd)}"
+                if usage
+                else "no call"
+            )
+            out.rule(plain(f"{exchange.stage} ({paid})"), align="left")
+            for message in exchange.prompt:
+                out.print(plain(f"[{message['role']}]\n{message['content']}\n", "dim"), soft_wrap=True)
+            heading = (
+                "unusable reply"
+                if not exchange.usable
+                else f"reply: {exchange.label}"
+                if exchange.label
+                else "reply"
+            )
+            out.print(plain(f"[{heading}]\n{exchange.reply}\n"), soft_wrap=True)
+
+
+@commands.command()
+@with_options(place=place_options)
+def compare(
+    first: Annotated[int, Argument(metavar="A")],
+    second: Annotated[int, Argument(metavar="B")],
+    place: Flags,
+    as_json: AsJson = False,
+) -> None:
+    """List the labels that flipped between two runs."""
+    from serow.app.cli.terminal import out, print_json, say, table
+
+    with opened(place, create=False) as serow:
+        flips = serow.compare(first, second)
+    if as_json:
+        print_json({"flips": [flip._asdict() for flip in flips]})
+    elif flips:
+        out.print(table(("Id", "Title", "Topic", f"Run {first}", f"Run {second}", "Why"), flips, spaced=True))
+    say(f"Labels that flipped: {len(flips):,}")

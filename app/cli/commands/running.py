@@ -1,0 +1,82 @@
+"""Commands that make work."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from serow.app.cli.asking import asking_options
+from serow.app.cli.connecting import Flags, endpoint_options, opened, place_options
+from serow.app.cli.groups import with_options
+from serow.app.cli.reading import Inputs, reading_options
+
+if TYPE_CHECKING:
+    from serow.app.asking import AskingKeywords
+    from serow.producer.inputs import ReadOptions
+
+commands = Typer()
+
+SAMPLE = Path(__file__).parents[2] / "sample" / "articles.jsonl"
+
+
+@commands.command()
+@with_options(asking=asking_options, endpoint=endpoint_options, place=place_options)
+def demo(asking: "AskingKeywords", endpoint: Flags, place: Flags) -> None:
+    """Classify the bundled sample and show the relevant articles."""
+    from serow.app.cli.progress import follow
+    from serow.app.cli.terminal import say
+
+    with opened(place | endpoint) as serow:
+        say("The sample's articles are fictional: model-written and model-labelled.")
+        # The demo is free unless its own command line names a paid model.
+        asking.setdefault("model", "local")
+        asking.setdefault("topic", "conservation")
+        follow(serow, lambda progress: serow.run(SAMPLE, progress=progress, **asking))
+
+
+@commands.command()
+@with_options(asking=asking_options, reading=reading_options, endpoint=endpoint_options, place=place_options)
+def run(
+    inputs: Inputs, asking: "AskingKeywords", reading: "ReadOptions", endpoint: Flags, place: Flags
+) -> None:
+    """Read, queue, work and wait. Running it again resumes."""
+    from serow.app.cli.progress import follow
+
+    with opened(place | endpoint) as serow:
+        follow(serow, lambda progress: serow.run(*inputs, reading=reading, progress=progress, **asking))
+
+
+@commands.command()
+@with_options(asking=asking_options, reading=reading_options, place=place_options)
+def enqueue(inputs: Inputs, asking: "AskingKeywords", reading: "ReadOptions", place: Flags) -> None:
+    """Read, queue and return. Workers do the rest."""
+    from typer import Exit
+
+    from serow.app.cli.progress import EXIT_WITH_FAILURES
+    from serow.app.cli.terminal import say
+
+    with opened(place) as serow:
+        status = serow.enqueue(*inputs, reading=reading, **asking)
+        doer = (
+            "`serow status --watch` follows it"
+            if serow.settings.broker
+            else f"`serow resume {status.id}` works on it"
+        )
+        say(f"Run {status.id}: {status.total - status.done - status.failed:,} queued. {doer}.")
+        raise Exit(EXIT_WITH_FAILURES if status.rejected else 0)
+
+
+@commands.command()
+@with_options(asking=asking_options, endpoint=endpoint_options, place=place_options)
+def rerun(
+    run: Annotated[int, Argument(help="The run whose articles to use.")],
+    asking: "AskingKeywords",
+    endpoint: Flags,
+    place: Flags,
+    sample: Annotated[int | None, Option(min=1, metavar="N", help="Only this many articles.")] = None,
+) -> None:
+    """Put stored articles to an edited topic or another model."""
+    from serow.app.cli.progress import follow
+
+    with opened(place | endpoint, create=False) as serow:
+        follow(serow, lambda progress: serow.rerun(run, sample, progress, **asking))

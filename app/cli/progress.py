@@ -1,0 +1,126 @@
+"""Showing a run as it goes, and how it ended."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from datetime import timedelta
+from itertools import islice
+
+import typer
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+
+from serow.app.api import Serow
+from serow.app.cli.terminal import dollars, err, out, plain, say, table
+from serow.app.working import Progress
+from serow.engines.registry import describe
+from serow.store.results import Selection, count_results
+from serow.store.status import RunStatus
+
+EXIT_WITH_FAILURES, EXIT_PAUSED, EXIT_INTERRUPTED = 1, 3, 130
+RATE_SECONDS = 60
+LOG_SECONDS = 10
+TABLE_ROWS = 20
+
+
+class Meter:
+    """Rate and time left, from a run's last minute."""
+
+    def __init__(self) -> None:
+        self._seen: deque[tuple[float, int]] = deque()
+
+    def line(self, status: RunStatus) -> str:
+        now, settled = time.monotonic(), status.done + status.failed
+        self._seen.append((now, settled))
+        while now - self._seen[0][0] > RATE_SECONDS:
+            self._seen.popleft()
+        then, settled_then = self._seen[0]
+        parts = [f"{settled:,}/{status.total:,}{'' if status.input_complete else '+'}"]
+        if settled > settled_then and now > then:
+            rate = (settled - settled_then) / (now - then)
+            parts += [f"{rate:,.1f}/s", f"{timedelta(seconds=round((status.total - settled) / rate))} left"]
+        if status.failed:
+            parts.append(f"{status.failed:,} failed")
+        if status.calls:
+            parts += [f"{status.tokens:,} tokens", dollars(status.cost_usd)]
+        return " · ".join(parts)
+
+
+def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
+    """Do the work under a progress line, report on it, and exit with its status."""
+    meter, logged_at, run_id = Meter(), time.monotonic(), None
+
+    def progress(status: RunStatus) -> None:
+        nonlocal logged_at, run_id
+        if run_id is None:
+            say(f"Run {status.id}: {', '.join(status.topics)}, answered by {describe(status.model)}")
+        run_id, line = status.id, meter.line(status)
+        if err.is_terminal:
+            row = Table.grid(padding=(0, 1))
+            row.add_row(ProgressBar(status.total or None, status.done + status.failed, 20), plain(line))
+            live.start()
+            live.update(row, refresh=True)
+        elif time.monotonic() - logged_at > LOG_SECONDS:
+            logged_at = time.monotonic()
+            say(line)
+
+    live = Live(console=err, transient=True, auto_refresh=False, redirect_stdout=False)
+    try:
+        status = work(progress)
+    except KeyboardInterrupt:
+        say("Stopped. Every answer so far is stored. Run the same command again to resume.", style="yellow")
+        raise typer.Exit(EXIT_INTERRUPTED) from None
+    finally:
+        live.stop()
+    _show_positives(serow, status)
+    conclude(status)
+
+
+def conclude(status: RunStatus) -> None:
+    """Say where the run stands, and exit with the status that goes with it."""
+    spent = (
+        f" {status.calls:,} calls, {status.tokens:,} tokens, {dollars(status.cost_usd)}."
+        if status.calls
+        else ""
+    )
+    say(f"Run {status.id} {status.state}: {status.done:,} of {status.total:,} done.{spent}", style="bold")
+    if status.failed:
+        say(
+            f"{status.failed:,} failed ({causes(status)}). `serow retry {status.id}` tries them again.",
+            "yellow",
+        )
+    if status.rejected:
+        say(f"{status.rejected:,} input records were rejected.", "yellow")
+    if status.state == "paused":
+        say(f"{status.reason} Then: serow resume {status.id}", "yellow")
+    elif status.state == "running" and not status.input_complete:
+        say("Its input was not read to the end. Repeat the command that started it.", "yellow")
+    if status.state in ("paused", "cancelled"):
+        raise typer.Exit(EXIT_PAUSED)
+    if status.failed or status.rejected or not status.input_complete:
+        raise typer.Exit(EXIT_WITH_FAILURES)
+
+
+def causes(status: RunStatus) -> str:
+    return ", ".join(f"{cause}: {number:,}" for cause, number in sorted(status.failures.items()))
+
+
+def _show_positives(serow: Serow, status: RunStatus) -> None:
+    with serow.database.read() as connection:
+        found = count_results(connection, Selection(run=status.id, positive=True))
+    if not found:
+        say("No article got a positive label." if status.done else "No article has a result.")
+        return
+    shown = list(islice(serow.results(run=status.id, positive=True), TABLE_ROWS))
+    rows = (
+        (
+            one.id,
+            " ".join((one.title or one.summary or "").split())[:160],
+            f"{one.topic}: {one.label}" if len(status.topics) > 1 else one.label,
+            one.explanation,
+        )
+        for one in shown
+    )
+    out.print(table(("Id", "Article", "Label", "Why"), rows, spaced=True))
+    say(f"\nShown: {len(shown)} of {found:,} found. To get every result: serow export -o results.csv")

@@ -1,0 +1,59 @@
+"""Writing to the terminal. Users' text stays text: it carries no markup and no control codes."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterable
+
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(value: object, style: str = "") -> Text:
+    return Text(_CONTROL_CODES.sub("", str(value)), style)
+
+
+def say(message: str, style: str = "") -> None:
+    err.print(plain(message, style), soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[object]], spaced: bool = False) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, leading=int(spaced))
+    for heading in headings:
+        made.add_column(heading, overflow="fold")
+    for row in rows:
+        made.add_row(*(plain("" if cell is None else cell) for cell in row))
+    return made
+
+
+def dollars(amount: float | None) -> str:
+    return (
+        "cost unknown"
+        if amount is None
+        else f"${amount:,.2f}"
+        if amount >= 1 or not amount
+        else f"${amount:.4f}"
+    )
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record), style="yellow" if record.levelno >= logging.WARNING else "")
+
+
+def show_logs() -> None:
+    logger = logging.getLogger("serow")
+    logger.handlers, logger.propagate = [_Messages()], False
+    logger.setLevel(logging.INFO)

@@ -1,0 +1,80 @@
+"""What was asked and answered about one article. Prompts are rebuilt, as they are not stored."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Row
+
+from serow.pipeline.errors import SerowError
+from serow.pipeline.prompts import Message, fixed_part, last_turn
+from serow.pipeline.questions import Answer, Question, Usage
+from serow.pipeline.stages import AnswerKey
+from serow.pipeline.topics import Stage
+from serow.store import history
+from serow.store.answers import load_answers
+from serow.store.database import Database
+from serow.store.jobs import load_jobs
+
+
+class Exchange(Struct):
+    stage: Stage
+    prompt: list[Message]
+    """Empty where no chat model was called."""
+    reply: str
+    label: str | None
+    usable: bool
+    usage: Usage | None
+
+
+class Transcript(Struct):
+    """One article put to one topic."""
+
+    id: str
+    title: str
+    url: str | None
+    topic: str
+    run: int
+    model: str
+    state: str
+    label: str | None
+    error: str | None
+    exchanges: list[Exchange]
+
+
+def transcripts(database: Database, public_id: str) -> list[Transcript]:
+    found = []
+    with database.read() as connection:
+        if not (articles := history.articles_named(connection, public_id)):
+            raise SerowError(f"No article has the id '{public_id}'. `serow export` lists each with its id.")
+        for article in articles:
+            answers = load_answers(connection, [article.content])
+            replies = history.replies_about(connection, article.content)
+            for row in history.latest_jobs(connection, article.id):
+                job = next(job for job in load_jobs(connection, row.run_id) if job.id == row.id)
+                steps = (
+                    job.plan.trace(article.content, article.title, article.text or "", answers)
+                    if job.plan
+                    else []
+                )
+                exchanges = [
+                    exchange
+                    for step in steps
+                    if isinstance(step, Question)
+                    for exchange in _exchanges(step, replies, answers)
+                ]
+                about = (public_id, article.title, article.url, row.topic, row.run_id, job.options.model)
+                found.append(Transcript(*about, row.state, row.label, row.error, exchanges))
+    return found
+
+
+def _exchanges(
+    question: Question, replies: Sequence[Row[Any]], answers: Mapping[AnswerKey, Answer]
+) -> Iterator[Exchange]:
+    for reply in (reply for reply in replies if reply.key == question.key):
+        said = reply.text if reply.reply is None else reply.reply
+        usage, prompt = None, []
+        if reply.prompt_tokens is not None:
+            usage = Usage(*(getattr(reply, name) for name in Usage.__struct_fields__))
+            prompt = [*fixed_part(question.stage, question.topic, reply.shots), last_turn(question)]
+        yield Exchange(question.stage, prompt, said, reply.label, reply.text is not None, usage)

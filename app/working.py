@@ -1,0 +1,101 @@
+"""Seeing that runs get worked on, and waiting for them."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from serow.pipeline.options import RunOptions
+from serow.store.database import Database
+from serow.store.status import RunStatus, run_statuses
+from serow.workers.patience import PatientDatabase
+from serow.workers.settings import Settings
+
+if TYPE_CHECKING:
+    from serow.workers.hosted import HostedWorker
+
+log = logging.getLogger(__name__)
+
+Progress = Callable[[RunStatus], None]
+
+POLL_SECONDS = 0.05
+PROGRESS_SECONDS = 0.25
+
+
+class Crew:
+    """The cluster's workers where there are any; otherwise one in this process, while it is needed."""
+
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings, self._database = settings, database
+        self._sql = PatientDatabase(database)
+        self._lock = threading.Lock()
+        self._users = 0
+        self._hosted: HostedWorker | None = None
+
+    @contextmanager
+    def on_duty(self) -> Iterator[None]:
+        """May be nested, and entered from several threads."""
+        with self._lock:
+            if not self._users:
+                self._hosted = self._host()
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users and self._hosted:
+                    self._hosted.close()
+                    self._hosted = None
+
+    def warm_up(self, options: RunOptions) -> None:
+        """Load or download the model in the caller's thread, where errors and Ctrl-C reach the user."""
+        if self._hosted:
+            self._hosted.runtime.engine(options)
+
+    def take_on(self, run_id: int) -> None:
+        if self._hosted:
+            self._hosted.take_on(run_id)
+
+    def wait(self, run_id: int) -> RunStatus:
+        """Until the run has no work left, or has been paused or cancelled."""
+        pause = POLL_SECONDS
+        while (status := self._status(run_id)).state == "running" and status.has_work:
+            time.sleep(pause)
+            pause = min(pause * 1.02, PROGRESS_SECONDS)
+        return status
+
+    @contextmanager
+    def reporting(self, run_id: int, progress: Progress | None) -> Iterator[None]:
+        """Call `progress` a few times a second, from another thread."""
+        over = threading.Event()
+
+        def report() -> None:
+            while progress and not over.wait(PROGRESS_SECONDS):
+                progress(self._status(run_id))
+
+        if progress:
+            progress(self._status(run_id))
+        reporter = threading.Thread(target=report, name="serow-progress", daemon=True)
+        reporter.start()
+        try:
+            yield
+        finally:
+            over.set()
+            reporter.join(PROGRESS_SECONDS)
+
+    def _status(self, run_id: int) -> RunStatus:
+        return self._sql.read(run_statuses, [run_id])[0]
+
+    def _host(self) -> "HostedWorker | None":
+        from serow.producer.chores import CHORES
+        from serow.workers.celery_app import live_workers
+        from serow.workers.hosted import HostedWorker
+
+        if self._settings.broker:
+            if live_workers(self._settings):
+                return None
+            log.warning("No worker answers on the broker, so this command does the work itself.")
+        return HostedWorker(self._settings, self._database, CHORES)

@@ -1,0 +1,1 @@
+"""Turns files, feeds and sites into articles and queued work."""

@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from serow.app import Serow
+from tests.support.commands import Commands
+from tests.support.services import Postgres, Redis
+
+pytest_plugins = ["tests.support.provider"]
+
+PUBLIC_DATA = Path(os.environ.get("PUBLIC_DATA") or Path(__file__).parents[2] / "shared" / "data")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("shared_data") and not PUBLIC_DATA.is_dir():
+        pytest.skip("the public data sets are absent; PUBLIC_DATA names their folder")
+
+
+@pytest.fixture(autouse=True)
+def clean_slate(tmp_path, monkeypatch):
+    """Each test has its own folder, and none of the developer's settings or keys."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("SEROW_", "OPENAI_", "AZURE_OPENAI_", "CELERY_")):
+            monkeypatch.delenv(name)
+    if PUBLIC_DATA.is_dir():
+        monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(PUBLIC_DATA / "tiktoken"))
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    return PUBLIC_DATA
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db(request, tmp_path):
+    """The location of an empty database of each kind."""
+    if request.param == "sqlite":
+        return str(tmp_path / "serow.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def serow(db):
+    with Serow(db) as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli():
+    commands = Commands()
+    yield commands
+    commands.stop_all()

@@ -1,0 +1,122 @@
+"""A Redis and a PostgreSQL of the tests' own, on free ports of this machine."""
+
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import psycopg
+import redis
+
+from tests.support.programs import IS_ROOT, program
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=60, tolerating=()):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if value := condition():
+                return value
+        except tolerating:
+            if time.monotonic() > deadline:
+                raise
+        assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"
+        time.sleep(0.03)
+
+
+class Service:
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Redis(Service):
+    """Keeps nothing on disk, so it comes back empty from a restart."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis(port=self.port, host="127.0.0.1", retry=None)
+
+    def start(self):
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+        wait_until(self.client.ping, tolerating=redis.ConnectionError)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Postgres(Service):
+    def __init__(self, durable=False):
+        self.port, self.durable = free_port(), durable
+        self.programs = Path(program("initdb")).resolve().parent
+        self.folder = Path(tempfile.mkdtemp(prefix="serow-postgres-"))
+        # PostgreSQL refuses to run as root.
+        self.user = {"user": "nobody"} if IS_ROOT else {}
+        if IS_ROOT:
+            shutil.chown(self.folder, "nobody")
+        initdb = [
+            self.programs / "initdb",
+            "-D",
+            self.folder,
+            "-U",
+            "serow",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-sync",
+        ]
+        subprocess.run([*initdb, "--locale=C"], check=True, stdout=subprocess.DEVNULL, cwd="/", **self.user)
+
+    def start(self):
+        command = [
+            self.programs / "postgres",
+            "-D",
+            self.folder,
+            "-p",
+            str(self.port),
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+        ]
+        command += [] if self.durable else ["-F"]
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd="/", **self.user)
+        wait_until(lambda: self.execute("SELECT 1") or True, tolerating=psycopg.OperationalError)
+
+    def stop(self):
+        """As in a crash: connections drop, and the next start recovers from the log."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def url(self, name):
+        return f"postgresql://serow@127.0.0.1:{self.port}/{name}"
+
+    def execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+    def new_database(self):
+        name = f"test_{secrets.token_hex(6)}"
+        self.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
