@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from serow.pipeline.options import RunOptions
 from serow.store.database import Database
-from serow.store.status import RunStatus, run_statuses
+from serow.store.status import RunStatus, is_busy, run_statuses
 from serow.workers.patience import PatientDatabase
 from serow.workers.settings import Settings
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 Progress = Callable[[RunStatus], None]
 
 POLL_SECONDS = 0.05
-PROGRESS_SECONDS = 0.25
+PROGRESS_SECONDS = 0.5
 
 
 class Crew:
@@ -59,13 +59,10 @@ class Crew:
         if self._hosted:
             self._hosted.take_on(run_id)
 
-    def wait(self, run_id: int) -> RunStatus:
+    def wait(self, run_id: int) -> None:
         """Until the run has no work left, or has been paused or cancelled."""
-        pause = POLL_SECONDS
-        while (status := self._status(run_id)).state == "running" and status.has_work:
-            time.sleep(pause)
-            pause = min(pause * 1.02, PROGRESS_SECONDS)
-        return status
+        while self._sql.read(is_busy, run_id):
+            time.sleep(POLL_SECONDS)
 
     @contextmanager
     def reporting(self, run_id: int, progress: Progress | None) -> Iterator[None]:
@@ -91,10 +88,11 @@ class Crew:
 
     def _host(self) -> "HostedWorker | None":
         from serow.producer.chores import CHORES
-        from serow.workers.celery_app import live_workers
         from serow.workers.hosted import HostedWorker
 
         if self._settings.broker:
+            from serow.workers.cluster import live_workers
+
             if live_workers(self._settings):
                 return None
             log.warning("No worker answers on the broker, so this command does the work itself.")

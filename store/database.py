@@ -15,7 +15,7 @@ from serow.store.upgrades import upgrade
 SCHEMA = "serow"
 # Well below the lease, so that a frozen worker's locks are gone before its work is taken over.
 POSTGRES_SESSION = (
-    f"SET search_path = {SCHEMA}; SET lock_timeout = '15s'; SET idle_in_transaction_session_timeout = '10s'"
+    f"SET search_path = {SCHEMA}; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '8s'"
 )
 SQLITE_SESSION = ("busy_timeout = 30000", "synchronous = FULL", "wal_autocheckpoint = 8000")
 

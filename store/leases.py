@@ -16,8 +16,13 @@ from serow.store.outcomes import Ending, record_outcomes
 from serow.store.schema import articles, chunks, runs, work
 from serow.store.sql import now
 
-LEASE_SECONDS = 30
+LEASE_SECONDS = 20
 MOST_ATTEMPTS = 6
+# Any article may be on a worker that dies. To find one that is the cause, suspects get a chunk each,
+# and then a worker each. One that dies there twice has failed.
+DEATHS_BEFORE_SPLITTING = 2
+DEATHS_BEFORE_ISOLATION = 3
+MOST_DEATHS = DEATHS_BEFORE_ISOLATION + 2
 
 
 class Lease(NamedTuple):
@@ -36,12 +41,14 @@ class Item(NamedTuple):
     article_id: int
     subject: int
     attempts: int
+    deaths: int
     content: bytes
     title: str
-    text: str
+    text: str | None
+    """Empty where it was not asked for, and None where it has been pruned."""
 
 
-def claim(connection: Connection, chunk_id: int, stage: Stage) -> Lease | None:
+def claim(connection: Connection, chunk_id: int, stage: str) -> Lease | None:
     """A message grants nothing: only the first task to ask for a chunk's next stage gets it."""
     token = secrets.token_hex(8)
     run_id = connection.scalar(
@@ -59,7 +66,7 @@ def claim(connection: Connection, chunk_id: int, stage: Stage) -> Lease | None:
 
 
 def load_items(connection: Connection, chunk_id: int, with_text: bool) -> list[Item]:
-    text = func.coalesce(articles.c.text, "") if with_text else literal("")
+    text = articles.c.text if with_text else literal("")
     subject = func.coalesce(articles.c.first_id, articles.c.id)
     rows = connection.execute(
         select(
@@ -68,6 +75,7 @@ def load_items(connection: Connection, chunk_id: int, with_text: bool) -> list[I
             work.c.article_id,
             subject,
             work.c.attempts,
+            work.c.deaths,
             work.c.content,
             articles.c.title,
             text,
@@ -108,8 +116,9 @@ def release(
     return True
 
 
-def hand_back(connection: Connection, chunk_id: int) -> None:
-    connection.execute(update(work).where(work.c.chunk_id == chunk_id).values(state="waiting", chunk_id=None))
+def hand_back(connection: Connection, chunk_id: int, died: bool = False) -> None:
+    waiting = {"state": "waiting", "chunk_id": None, "deaths": work.c.deaths + int(died)}
+    connection.execute(update(work).where(work.c.chunk_id == chunk_id).values(waiting))
 
 
 class _Move(NamedTuple):

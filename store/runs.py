@@ -14,7 +14,8 @@ from serow.store.sql import insert_rows, now
 
 State = Literal["running", "paused", "finished", "cancelled"]
 
-has_open_work = runs.c.done + runs.c.failed < runs.c.total
+open_work = runs.c.total - runs.c.done - runs.c.failed
+has_open_work = open_work > 0
 is_finished = and_(runs.c.input_complete, runs.c.awaited == 0, ~has_open_work)
 shown_state = case((and_(is_finished, runs.c.state != "cancelled"), "finished"), else_=runs.c.state)
 

@@ -118,6 +118,7 @@ work = Table(
     Column("chunk_id", BigInteger),
     Column("due_at", Double, nullable=False, server_default="0"),
     counter("attempts"),
+    # How often a worker died while it held this work.
     counter("deaths"),
     Column("cause", Text),
     Index("work_once", "job_id", "article_id", unique=True),

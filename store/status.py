@@ -1,5 +1,6 @@
 """How far each run has come."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
@@ -7,8 +8,10 @@ import msgspec
 from sqlalchemy import Connection, func, select, text, true
 
 from serow.pipeline.options import RunOptions
-from serow.store.runs import State, shown_state
-from serow.store.schema import jobs, runs, spending, work
+from serow.store.runs import State, has_open_work, shown_state
+from serow.store.schema import jobs, outcomes, runs, spending, work
+
+RATE_SECONDS, RATE_OUTCOMES = 60, 3000
 
 
 class RunStatus(msgspec.Struct, kw_only=True):
@@ -32,10 +35,15 @@ class RunStatus(msgspec.Struct, kw_only=True):
     tokens: int
     cost_usd: float | None
     """Null where a call's price is unknown."""
+    per_second: float | None
+    """Of the last minute, while it runs."""
+    seconds_left: int | None
 
-    @property
-    def has_work(self) -> bool:
-        return self.done + self.failed < self.total or self.awaited > 0
+
+def is_busy(connection: Connection, run_id: int) -> bool:
+    """Whether the run is running and has work left."""
+    busy = (runs.c.state == "running") & (has_open_work | (runs.c.awaited > 0))
+    return bool(connection.scalar(select(busy).where(runs.c.id == run_id)))
 
 
 def run_statuses(connection: Connection, run_ids: Collection[int] | None = None) -> list[RunStatus]:
@@ -66,6 +74,10 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
         for run_id, cause, number in connection.execute(failed):
             failures[run_id][cause] = number
 
+    running = {row.id for row in rows if row.shown == "running"}
+    rates = (
+        {run_id: rate for run_id, rate in _rates(connection).items() if run_id in running} if running else {}
+    )
     return [
         RunStatus(
             id=row.id,
@@ -85,6 +97,23 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             calls=sums[row.id]["calls"],
             tokens=sums[row.id]["tokens"],
             cost_usd=None if sums[row.id]["unpriced"] else round(float(sums[row.id]["cost"]), 8),
+            per_second=rates.get(row.id),
+            seconds_left=round((row.total - row.done - row.failed) / rates[row.id])
+            if row.id in rates
+            else None,
         )
         for row in rows
     ]
+
+
+def _rates(connection: Connection) -> dict[int, float]:
+    now = time.time()
+    latest = select(outcomes.c.job_id, outcomes.c.decided_at).order_by(outcomes.c.change.desc())
+    recent = latest.limit(RATE_OUTCOMES).subquery()
+    spans = (
+        select(jobs.c.run_id, func.count(), func.min(recent.c.decided_at))
+        .join(jobs, jobs.c.id == recent.c.job_id)
+        .where(recent.c.decided_at > now - RATE_SECONDS)
+        .group_by(jobs.c.run_id)
+    )
+    return {run_id: number / max(now - since, 1) for run_id, number, since in connection.execute(spans)}

@@ -53,9 +53,16 @@ def migrate(connection: Connection, version: str) -> None:
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """A consistent copy, even while others write."""
-    with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
-        original.backup(copy)
+    """A consistent copy, even while others write. It takes the target's name only once it is whole."""
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(partial)) as copy:
+            original.backup(copy)
+        partial.replace(target)
+    except sqlite3.Error as error:
+        raise SerowError(f"Cannot copy the database to {target}: {error}.") from None
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _version(connection: Connection, database: "Database") -> str | None:

@@ -33,8 +33,9 @@ def clean_slate(tmp_path, monkeypatch):
     """Each test has its own folder, and none of the developer's settings or keys."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("SEROW_", "OPENAI_", "AZURE_OPENAI_", "CELERY_")):
+        if name.startswith(("SEROW_", "OPENAI_", "AZURE_OPENAI_", "CELERY_", "NEWSAPI_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("SEROW_FETCH", '{"only_hosts": ["127.0.0.1", "localhost"]}')
     if PUBLIC_DATA.is_dir():
         monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(PUBLIC_DATA / "tiktoken"))
 

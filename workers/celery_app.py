@@ -6,16 +6,17 @@ from typing import Any
 
 from celery import Celery, bootsteps
 from celery.concurrency.thread import TaskPool
-from kombu.exceptions import OperationalError
 
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topics import STAGES
 from serow.store.database import Database
-from serow.workers.dispatcher import THREADS, Chore, Dispatcher
+from serow.workers.dispatcher import Chore, Dispatcher
 from serow.workers.runtime import CLUSTER, Runtime
 from serow.workers.settings import Settings
 
+THREADS = 64
 QUEUES = (*reversed(STAGES), "fetch")
+REDIS_SCHEMES = ("redis://", "rediss://")
 REDIS_OPTIONS = {"socket_timeout": 10, "socket_connect_timeout": 5}
 
 
@@ -26,6 +27,11 @@ class SerowCelery(Celery):
     def __init__(self, settings: Settings, chores: Sequence[Chore] = (), host: str = CLUSTER) -> None:
         super().__init__("serow", set_as_current=False, fixups=[])
         self.settings, self.chores = settings, chores
+        if host == CLUSTER and not (settings.broker or "").startswith(REDIS_SCHEMES):
+            raise SerowError(
+                "A cluster needs Redis: set --broker or SEROW_BROKER to a URL like redis://127.0.0.1:6379/0. "
+                "On one machine, `serow run` needs no worker and no broker."
+            )
         broker = settings.broker if host == CLUSTER else None
         # The memory transport is shared by the whole process, so each hosted worker has its own queues.
         routes = {f"serow.{name}": {"queue": f"{name}{host}"} for name in QUEUES}
@@ -69,26 +75,21 @@ class Dispatching(bootsteps.StartStopStep):
         app = parent.app
         if not hasattr(app, "runtime"):
             app.runtime = Runtime(app.settings, Database(app.settings.db))
-        self.dispatcher = Dispatcher(app, app.runtime, app.chores)
+        if app.settings.metrics_port and app.runtime.host == CLUSTER:
+            from serow.workers.metrics import serve_metrics
+
+            serve_metrics(app.runtime, app.settings.metrics_host, app.settings.metrics_port)
+        takes_stages = any(queue.startswith(STAGES) for queue in app.amqp.queues.consume_from)
+        self.dispatcher = Dispatcher(app, app.runtime, app.chores, parent.concurrency if takes_stages else 0)
         self.dispatcher.start()
 
     def stop(self, parent: Any) -> None:
+        self._end(parent, parent.app.settings.grace)
+
+    def terminate(self, parent: Any) -> None:
+        self._end(parent, 0)
+
+    def _end(self, parent: Any, grace: float) -> None:
         if hasattr(self, "dispatcher"):
-            parent.app.runtime.drain(parent.app.settings.grace)
+            parent.app.runtime.drain(grace)
             self.dispatcher.stop()
-
-    terminate = stop
-
-
-def live_workers(settings: Settings) -> list[str]:
-    """The names of the cluster's workers that answer within a second."""
-    from redis import RedisError
-
-    with SerowCelery(settings) as app, app.connection_for_write() as connection:
-        try:
-            connection.ensure_connection(max_retries=0)
-            return [name for reply in app.control.ping(connection=connection) or () for name in reply]
-        except (OperationalError, RedisError) as error:
-            raise SerowError(
-                f"Cannot reach the broker {connection.as_uri()}: {error} Check --broker or SEROW_BROKER."
-            ) from None

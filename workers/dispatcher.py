@@ -19,23 +19,26 @@ log = logging.getLogger(__name__)
 Chore = Callable[[Celery, Runtime], None]
 """Other work to publish, such as pages to fetch. It is called a few times a second."""
 
-THREADS = 64
-URGENT_THREADS = 16
+URGENT_SHARE = 0.25
+"""Of a worker's threads, those that only urgent runs may fill."""
 WINDOW = 4
 """The most chunks of one run that may wait in the broker when another is published."""
 LARGEST_CHUNK = 250
 IDLE_SECONDS = 0.2
 RENEWAL_SECONDS = 1.0
+# After the database was away, every lease looks expired. Their holders get this long to renew them.
+RECOVERY_SECONDS = 4
 
 
 class Dispatcher:
-    def __init__(self, app: Celery, runtime: Runtime, chores: Sequence[Chore]) -> None:
-        self._app, self._runtime, self._chores = app, runtime, chores
+    def __init__(self, app: Celery, runtime: Runtime, chores: Sequence[Chore], threads: int) -> None:
+        """`threads` is how many chunks this worker can hold; 0 if it takes no stage's queue."""
+        self._app, self._runtime, self._chores, self._capacity = app, runtime, chores, threads
         self._stopped = threading.Event()
-        self._chores_due = 0.0
+        self._complaint = ""
         self._threads = [
-            threading.Thread(target=self._repeat, args=(step,), name=f"serow-{step.__name__}", daemon=True)
-            for step in (self._dispatch, self._renew)
+            threading.Thread(target=self._repeat, args=(step,), name=f"serow{step.__name__}", daemon=True)
+            for step in (self._dispatch, self._keep_leases, self._do_chores)
         ]
 
     def start(self) -> None:
@@ -46,33 +49,36 @@ class Dispatcher:
         self._stopped.set()
         self._runtime.wake.set()
         for thread in self._threads:
-            thread.join(timeout=1)
+            thread.join(timeout=0.2)
 
     def _repeat(self, step: Callable[[], None]) -> None:
+        """Each step has a thread, so that a hanging broker cannot cost this worker its leases."""
         while not self._stopped.is_set():
             try:
                 step()
             except Exception as error:
-                if not self._stopped.wait(1):
+                if not self._stopped.wait(1) and str(error) != self._complaint:
+                    self._complaint = str(error)
                     log.warning("Cannot hand out work just now: %s", error)
 
-    def _renew(self) -> None:
-        """On a thread of its own, so that a hanging broker cannot cost this worker its leases."""
+    def _keep_leases(self) -> None:
+        sql = self._runtime.sql
         if not self._stopped.wait(RENEWAL_SECONDS):
             self._runtime.renew_leases()
+            if sql.read(chunks.has_expired) and time.monotonic() > sql.troubled_at + RECOVERY_SECONDS:
+                sql.write(chunks.rescue_expired)
+
+    def _do_chores(self) -> None:
+        if not self._stopped.wait(IDLE_SECONDS) and not self._runtime.is_stopping:
+            for chore in self._chores:
+                chore(self._app, self._runtime)
 
     def _dispatch(self) -> None:
         runtime = self._runtime
         runtime.wake.wait(IDLE_SECONDS)
         runtime.wake.clear()
-        if runtime.is_stopping:
+        if runtime.is_stopping or runtime.is_isolating:
             return
-        if time.monotonic() > self._chores_due:
-            self._chores_due = time.monotonic() + IDLE_SECONDS
-            if runtime.sql.read(chunks.has_expired):
-                runtime.sql.write(chunks.rescue_expired)
-            for chore in self._chores:
-                chore(self._app, runtime)
         scope = None if runtime.scope is None else list(runtime.scope)
         for run in runtime.sql.read(chunks.runs_with_work, runtime.host, scope):
             if run.queued < WINDOW and self._feed(run.id, run.options, run.priority):
@@ -81,17 +87,21 @@ class Dispatcher:
     def _feed(self, run_id: int, options_json: str, priority: int) -> bool:
         """Publish one chunk of the run, if this process could start on it."""
         runtime, options = self._runtime, msgspec.json.decode(options_json, type=RunOptions)
+        if len(runtime.held()) >= self._capacity * (1 if priority > 0 else 1 - URGENT_SHARE):
+            return False
         try:
             appetite = runtime.engine(options).appetite
         except SerowError as error:
             runtime.sql.write(runs.pause, run_id, str(error))
             return False
-        threads = THREADS if priority > 0 else THREADS - URGENT_THREADS
-        if len(runtime.held()) >= threads or runtime.unanswered(options.model, priority) >= appetite:
-            return False
-        if not runtime.sql.read(chunks.has_due_work, run_id):
+        if runtime.unanswered(options.model, priority) >= appetite:
             return False
         size = min(max(appetite // 4, 1), LARGEST_CHUNK)
-        if gathered := runtime.sql.write(chunks.gather, run_id, size, runtime.host):
-            publish(self._app, run_id, gathered[0], is_urgent=priority > 0)
-        return bool(gathered)
+        if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host)):
+            return False
+        try:
+            publish(self._app, chunk, is_urgent=priority > 0)
+        except Exception:
+            runtime.sql.write(chunks.withdraw, chunk.id)
+            raise
+        return True

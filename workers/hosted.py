@@ -8,11 +8,9 @@ from pathlib import Path
 
 from celery.worker.worker import WorkController
 from filelock import FileLock, Timeout
-from sqlalchemy import select
 
 from serow.store import chunks
 from serow.store.database import Database
-from serow.store.schema import chunks as chunk_table
 from serow.workers.celery_app import SerowCelery
 from serow.workers.dispatcher import Chore
 from serow.workers.runtime import CLUSTER, Runtime
@@ -29,9 +27,9 @@ class HostedWorker:
         self._database, self._host = database, f".{secrets.token_hex(6)}"
         self._lock = FileLock(self._lock_path(self._host), thread_local=False)
         self._lock.acquire()
-        self._void_dead_hosts()
         self._app = SerowCelery(settings, chores, self._host)
         self.runtime = self._app.runtime = Runtime(settings, database, self._host)
+        self._void_dead_hosts()
         self._ready = threading.Event()
         self._worker = WorkController(
             app=self._app,
@@ -54,8 +52,10 @@ class HostedWorker:
         self._ready.wait(GRACE_SECONDS)
         self._worker.stop()
         self.runtime.close()
-        self._void(self._host)
-        self._lock.release()
+        try:
+            self._void(self._host)
+        finally:
+            self._lock.release()
         self._lock_path(self._host).unlink(missing_ok=True)
 
     def _lock_path(self, host: str) -> Path:
@@ -63,10 +63,7 @@ class HostedWorker:
         return beside.with_name(f"{beside.name}{host}.lock")
 
     def _void_dead_hosts(self) -> None:
-        with self._database.read() as connection:
-            hosts = connection.scalars(
-                select(chunk_table.c.host).distinct().where(chunk_table.c.host != CLUSTER)
-            ).all()
+        hosts = set(self.runtime.sql.read(chunks.hosts)) - {CLUSTER}
         # A host with no lock file here lives on another machine, and its leases must run out.
         for host in (host for host in hosts if self._lock_path(host).exists()):
             try:
@@ -77,5 +74,4 @@ class HostedWorker:
             self._lock_path(host).unlink(missing_ok=True)
 
     def _void(self, host: str) -> None:
-        with self._database.write() as connection:
-            chunks.dissolve(connection, chunk_table.c.host == host)
+        self.runtime.sql.write(chunks.void_host, host)

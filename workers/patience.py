@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -24,6 +25,8 @@ class PatientDatabase:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.troubled_at = time.monotonic()
+        """When the database last failed, or else when this process first saw it."""
         self._is_away = False
         self.giving_up = threading.Event()
 
@@ -47,6 +50,7 @@ class PatientDatabase:
             try:
                 result = attempt()
             except OUTAGES as error:
+                self.troubled_at = time.monotonic()
                 if not self._is_away:
                     self._is_away = True
                     cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from serow.engines.interface import Engine
 from serow.engines.registry import open_engine
 from serow.pipeline.options import RunOptions
-from serow.pipeline.topics import Stage
 from serow.store import leases
 from serow.store.database import Database
 from serow.store.jobs import Job, load_jobs
@@ -37,6 +36,8 @@ class Runtime:
         self.wake = threading.Event()
         """Set when the dispatcher may have something to do."""
         self.is_stopping = False
+        self.is_isolating = False
+        self._tasks = 0
         self._scribe = Scribe(self.sql)
         self._engines: dict[str, Engine] = {}
         self._opening = threading.Lock()
@@ -69,7 +70,24 @@ class Runtime:
             return list(self.desks)
 
     @contextmanager
-    def claim(self, chunk_id: int, stage: Stage) -> Iterator[ChunkDesk | None]:
+    def turn(self, alone: bool) -> Iterator[None]:
+        """Tasks work side by side. One that must be alone waits for the others, and new ones wait for it."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self.is_isolating)
+            self.is_isolating = alone
+            self._changed.wait_for(lambda: not (alone and self._tasks))
+            self._tasks += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._tasks -= 1
+                self.is_isolating &= not alone
+                self._changed.notify_all()
+            self.wake.set()
+
+    @contextmanager
+    def claim(self, chunk_id: int, stage: str) -> Iterator[ChunkDesk | None]:
         claimed_at = time.monotonic()
         if not (lease := self.sql.write(leases.claim, chunk_id, stage)):
             yield None
@@ -84,7 +102,6 @@ class Runtime:
             with self._changed:
                 self.desks.discard(desk)
                 self._changed.notify_all()
-            self.wake.set()
 
     def renew_leases(self) -> None:
         """Also closes the desks of runs that were paused or cancelled."""

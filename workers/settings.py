@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
@@ -27,6 +27,9 @@ class Settings(BaseSettings, EngineSettings):
     parameters: dict[str, Any] = {}
     yes: bool = False
     """Ask no questions, even on a terminal."""
+    log_format: Literal["text", "json"] = "text"
+    metrics_port: PositiveInt | None = None
+    metrics_host: str = "127.0.0.1"
     grace: PositiveInt = 25
     """Seconds that a stopping worker gives the calls in flight."""
 

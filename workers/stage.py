@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from serow.engines.interface import Engine
 from serow.pipeline.articles import content_digest
-from serow.pipeline.errors import Blocked, Postponed, SerowError, Trouble
+from serow.pipeline.errors import Blocked, Hopeless, Postponed, SerowError, Trouble
 from serow.pipeline.questions import Answer, Question
 from serow.pipeline.sentences import lead
 from serow.pipeline.stages import AnswerKey, Plan, Verdict
@@ -86,8 +86,13 @@ def _advance(runtime: Runtime, desk: ChunkDesk, jobs: Mapping[int, Job], stage: 
     items = runtime.sql.read(leases.load_items, chunk_id, stage == "summarize" or engine.reads_text(stage))
     desk.answers |= runtime.sql.read(load_answers, select(work.c.content).where(work.c.chunk_id == chunk_id))
 
-    def next_step(item: Item) -> Question | Verdict:
-        return plans[item.job_id].next_step(item.content, item.title, item.text, desk.answers)
+    def next_step(item: Item) -> Question | Verdict | Trouble:
+        if item.deaths >= leases.MOST_DEATHS:
+            return Hopeless("crash", "Its worker died twice while working on nothing else.")
+        step = plans[item.job_id].next_step(item.content, item.title, item.text or "", desk.answers)
+        if item.text is None and isinstance(step, Question) and step.stage == stage:
+            return Hopeless("pruned", "Its text has been pruned. Read the article in again.")
+        return step
 
     steps = [next_step(item) for item in items]
     # Twins, and topics that share a summary, ask once.
@@ -102,7 +107,7 @@ def _advance(runtime: Runtime, desk: ChunkDesk, jobs: Mapping[int, Job], stage: 
 
     leaving: Leaving = []
     for item, step in zip(items, steps, strict=True):
-        outcome: Question | Verdict | Trouble = step
+        outcome = step
         if isinstance(step, Question) and step.stage == stage:
             outcome = troubles.get((step.content, step.key)) or next_step(item)
         if not isinstance(outcome, Question):

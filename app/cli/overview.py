@@ -1,26 +1,19 @@
 """What `serow status` shows."""
 
-from collections import defaultdict
 from typing import Any
 
 from rich.console import Group
 
 from serow.app.api import Serow
-from serow.app.cli.progress import Meter, causes
+from serow.app.cli.progress import causes, progress_line
 from serow.app.cli.terminal import plain, table
-from serow.store.status import RunStatus
 
 SHOWN_ENDED_RUNS = 20
 
 
 class Overview:
     def __init__(self, serow: Serow) -> None:
-        self._serow = serow
-        self._meters: dict[int, Meter] = defaultdict(Meter)
-        self.runs: list[RunStatus] = []
-
-    def refresh(self) -> None:
-        self.runs = self._serow.runs()
+        self.runs = serow.runs()
 
     def as_data(self) -> dict[str, Any]:
         return {"runs": self.runs}
@@ -34,7 +27,7 @@ class Overview:
         if not shown:
             return Group(plain("No runs yet. Try `serow demo`, or `serow run FILE`."))
         rows = (
-            (run.id, run.state, run.inputs, ", ".join(run.topics), run.model, self._meters[run.id].line(run))
+            (run.id, run.state, run.inputs, ", ".join(run.topics), run.model, progress_line(run))
             for run in shown
         )
         notes = [f"Run {run.id} is paused: {run.reason}" for run in shown if run.reason]

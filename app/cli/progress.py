@@ -1,7 +1,6 @@
 """Showing a run as it goes, and how it ended."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 from datetime import timedelta
 from itertools import islice
@@ -19,43 +18,30 @@ from serow.store.results import Selection, count_results
 from serow.store.status import RunStatus
 
 EXIT_WITH_FAILURES, EXIT_PAUSED, EXIT_INTERRUPTED = 1, 3, 130
-RATE_SECONDS = 60
 LOG_SECONDS = 10
 TABLE_ROWS = 20
 
 
-class Meter:
-    """Rate and time left, from a run's last minute."""
-
-    def __init__(self) -> None:
-        self._seen: deque[tuple[float, int]] = deque()
-
-    def line(self, status: RunStatus) -> str:
-        now, settled = time.monotonic(), status.done + status.failed
-        self._seen.append((now, settled))
-        while now - self._seen[0][0] > RATE_SECONDS:
-            self._seen.popleft()
-        then, settled_then = self._seen[0]
-        parts = [f"{settled:,}/{status.total:,}{'' if status.input_complete else '+'}"]
-        if settled > settled_then and now > then:
-            rate = (settled - settled_then) / (now - then)
-            parts += [f"{rate:,.1f}/s", f"{timedelta(seconds=round((status.total - settled) / rate))} left"]
-        if status.failed:
-            parts.append(f"{status.failed:,} failed")
-        if status.calls:
-            parts += [f"{status.tokens:,} tokens", dollars(status.cost_usd)]
-        return " · ".join(parts)
+def progress_line(status: RunStatus) -> str:
+    parts = [f"{status.done + status.failed:,}/{status.total:,}{'' if status.input_complete else '+'}"]
+    if status.per_second:
+        parts += [f"{status.per_second:,.1f}/s", f"{timedelta(seconds=status.seconds_left or 0)} left"]
+    if status.failed:
+        parts.append(f"{status.failed:,} failed")
+    if status.calls:
+        parts += [f"{status.tokens:,} tokens", dollars(status.cost_usd)]
+    return " · ".join(parts)
 
 
 def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
     """Do the work under a progress line, report on it, and exit with its status."""
-    meter, logged_at, run_id = Meter(), time.monotonic(), None
+    logged_at, run_id = time.monotonic(), None
 
     def progress(status: RunStatus) -> None:
         nonlocal logged_at, run_id
         if run_id is None:
             say(f"Run {status.id}: {', '.join(status.topics)}, answered by {describe(status.model)}")
-        run_id, line = status.id, meter.line(status)
+        run_id, line = status.id, progress_line(status)
         if err.is_terminal:
             row = Table.grid(padding=(0, 1))
             row.add_row(ProgressBar(status.total or None, status.done + status.failed, 20), plain(line))

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 
 import msgspec
+import typer
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -23,6 +24,12 @@ def plain(value: object, style: str = "") -> Text:
 
 def say(message: str, style: str = "") -> None:
     err.print(plain(message, style), soft_wrap=True)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Ask only a person at a terminal. A no ends the command."""
+    if not yes and sys.stdin.isatty() and sys.stderr.isatty():
+        typer.confirm(question, abort=True, err=True)
 
 
 def print_json(value: object) -> None:

@@ -1,6 +1,8 @@
 """Commands that look at runs and articles."""
 
+import sys
 import time
+from contextlib import nullcontext
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -26,18 +28,18 @@ def status(
     from serow.app.cli.overview import Overview
     from serow.app.cli.terminal import out, print_json
 
-    with (
-        opened(place, create=False) as serow,
-        Live(console=out, auto_refresh=False, redirect_stdout=False) as live,
-    ):
-        overview = Overview(serow)
+    live = Live(console=out, auto_refresh=False, redirect_stdout=False)
+    redraws = watch and out.is_terminal and not as_json
+    with opened(place, create=False) as serow, live if redraws else nullcontext():
         while True:
-            overview.refresh()
+            overview = Overview(serow)
             if as_json:
-                live.stop()
                 print_json(overview.as_data())
-            else:
+                sys.stdout.flush()
+            elif redraws:
                 live.update(overview.as_table(), refresh=True)
+            else:
+                out.print(overview.as_table())
             if not (watch and any(run.state == "running" for run in overview.runs)):
                 return
             time.sleep(1)

@@ -1,0 +1,78 @@
+"""Checking each part that a run depends on. Nothing here spends money."""
+
+import shutil
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from redis import Redis
+
+from serow.engines.registry import open_engine
+from serow.pipeline.errors import SerowError
+from serow.pipeline.options import RunOptions
+from serow.store.database import Database
+from serow.store.status import RunStatus, run_statuses
+from serow.workers.cluster import live_workers
+from serow.workers.settings import Settings
+
+OLDEST_REDIS = (6, 2)
+LEAST_FREE_BYTES = 200 * 2**20
+
+
+class Finding(NamedTuple):
+    part: str
+    is_well: bool
+    detail: str
+
+
+def examine(settings: Settings, model: str | None = None) -> Iterator[Finding]:
+    open_runs: list[RunStatus] = []
+    try:
+        database = Database(settings.db)
+    except SerowError as error:
+        yield Finding("database", False, str(error))
+    else:
+        with database.read() as connection:
+            open_runs = [run for run in run_statuses(connection) if run.state in ("running", "paused")]
+        yield _room(database)
+        database.close()
+    yield from _broker(settings, has_backlog=any(run.state == "running" for run in open_runs))
+    for name in [model] if model else {run.model for run in open_runs} or [settings.model]:
+        yield from _model(settings, name)
+    for run in open_runs:
+        if run.reason:
+            yield Finding(f"run {run.id}", False, f"paused. {run.reason} Then: serow resume {run.id}")
+
+
+def _room(database: Database) -> Finding:
+    if database.path and (free := shutil.disk_usage(database.path).free) < LEAST_FREE_BYTES:
+        return Finding("database", False, f"only {free // 2**20} MB are free for {database}. Make room.")
+    return Finding("database", True, str(database))
+
+
+def _broker(settings: Settings, has_backlog: bool) -> Iterator[Finding]:
+    if not settings.broker:
+        yield Finding("broker", True, "none is set, so each command does its own work")
+        return
+    try:
+        workers = live_workers(settings)
+    except SerowError as error:
+        yield Finding("broker", False, str(error))
+        return
+    with Redis.from_url(settings.broker) as redis:
+        version = str(redis.info("server")["redis_version"])
+    is_recent = tuple(map(int, version.split(".")[:2])) >= OLDEST_REDIS
+    yield Finding(
+        "broker", is_recent, f"Redis {version}" + ("" if is_recent else " is too old. Use 6.2 or later.")
+    )
+    yield Finding(
+        "workers", bool(workers) or not has_backlog, ", ".join(workers) or "none. Start `serow worker`."
+    )
+
+
+def _model(settings: Settings, model: str) -> Iterator[Finding]:
+    try:
+        open_engine(RunOptions(model=model), settings)
+    except SerowError as error:
+        yield Finding(f"model {model}", False, str(error))
+    else:
+        yield Finding(f"model {model}", True, "ready")

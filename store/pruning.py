@@ -1,0 +1,98 @@
+"""Freeing space. Results, reviews and summaries always stay."""
+
+import time
+from itertools import pairwise
+from typing import NamedTuple
+
+from sqlalchemy import Column, Connection, LargeBinary, MetaData, Table, delete, exists, func, select, update
+
+from serow.pipeline.questions import Question
+from serow.pipeline.stages import Plan
+from serow.store.answers import load_answers
+from serow.store.database import Database
+from serow.store.jobs import load_jobs
+from serow.store.runs import is_finished
+from serow.store.schema import answers, articles, jobs, outcomes, runs, work
+from serow.store.sql import insert_rows
+
+PAGE = 2000
+
+# The answers behind the current results.
+_needed = Table(
+    "needed",
+    MetaData(),
+    Column("content", LargeBinary, primary_key=True),
+    Column("key", LargeBinary, primary_key=True),
+    prefixes=["TEMPORARY"],
+)
+_open_runs = select(runs.c.id).where(~is_finished, runs.c.state != "cancelled")
+
+
+class Pruned(NamedTuple):
+    texts: int
+    answers: int
+
+
+def prune(database: Database, days: float) -> Pruned:
+    """Each statement is a short transaction of its own, so that workers can go on meanwhile."""
+    cutoff = time.time() - days * 86_400
+    with database.read() as connection:
+        pruned = Pruned(_drop_texts(connection, cutoff), _drop_answers(connection, cutoff))
+        if database.path and any(pruned) and not connection.scalar(select(exists(_open_runs))):
+            connection.exec_driver_sql("VACUUM")
+    return pruned
+
+
+def _drop_texts(connection: Connection, cutoff: float) -> int:
+    """Those of old articles that have a label and are in no open run and among no failures."""
+    troubled_jobs = (
+        select(jobs.c.id).join(runs, runs.c.id == jobs.c.run_id).where(~is_finished | (runs.c.failed > 0))
+    )
+    unsettled = exists().where(
+        work.c.job_id.in_(troubled_jobs), work.c.article_id == articles.c.id, work.c.state != "done"
+    )
+    old = (
+        update(articles)
+        .where(articles.c.added_at < cutoff, articles.c.text != "", ~unsettled)
+        .values(text=None)
+    )
+    last = connection.scalar(select(func.max(articles.c.id))) or 0
+    pages = (articles.c.id.between(start, start + PAGE - 1) for start in range(0, last + 1, PAGE))
+    return sum(connection.execute(old.where(page)).rowcount for page in pages)
+
+
+def _drop_answers(connection: Connection, cutoff: float) -> int:
+    """Old replies that were unusable, and old labels that no current result rests on."""
+    _needed.create(connection)
+    try:
+        for run_id in connection.scalars(select(runs.c.id)).all():
+            for job in load_jobs(connection, run_id):
+                if job.plan:
+                    _mark_needed(connection, job.id, job.plan)
+        is_needed = exists().where(_needed.c.content == answers.c.content, _needed.c.key == answers.c.key)
+        superseded = delete(answers).where(
+            answers.c.microsecond < int(cutoff * 1e6),
+            answers.c.job_id.not_in(select(jobs.c.id).where(jobs.c.run_id.in_(_open_runs))),
+            answers.c.text.is_(None) | ((answers.c.stage != "summarize") & ~is_needed),
+        )
+        bounds = [*(number.to_bytes(2) for number in range(0, 2**16, 64)), b"\xff" * 17]
+        pages = ((answers.c.content >= low) & (answers.c.content < high) for low, high in pairwise(bounds))
+        return sum(connection.execute(superseded.where(page)).rowcount for page in pages)
+    finally:
+        _needed.drop(connection)
+
+
+def _mark_needed(connection: Connection, job_id: int, plan: Plan) -> None:
+    current = (
+        select(articles.c.id, articles.c.content)
+        .join(outcomes, outcomes.c.article_id == articles.c.id)
+        .where(outcomes.c.job_id == job_id, outcomes.c.is_current)
+        .order_by(outcomes.c.article_id)
+        .limit(PAGE)
+    )
+    after = 0
+    while page := connection.execute(current.where(outcomes.c.article_id > after)).all():
+        after, stored = page[-1].id, load_answers(connection, [row.content for row in page])
+        steps = (step for row in page for step in plan.trace(row.content, "", "", stored))
+        keys = [(step.content, step.key) for step in steps if isinstance(step, Question)]
+        insert_rows(connection, _needed, ("content", "key"), keys, "ON CONFLICT DO NOTHING")
