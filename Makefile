@@ -11,7 +11,7 @@ test: .venv/dev
 	$(BIN)/python -m tests.support.programs redis-server initdb chromium
 	$(BIN)/pytest -q -n 4 --dist worksteal
 
-test-slow: .venv/dev
+test-slow: .venv/finetune
 	$(BIN)/python -m tests.support.programs redis-server initdb llama-server docker-compose
 	$(BIN)/pytest -q -n 3 --dist worksteal -m slow --timeout 1500
 
@@ -34,4 +34,10 @@ $(BIN)/uv:
 
 .venv/dev: pyproject.toml | $(BIN)/uv
 	$(INSTALL) --editable '.[dev]'
+	@touch $@
+
+# With pip, whose configuration may offer the CPU build, which is gigabytes smaller.
+.venv/finetune: .venv/dev
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(INSTALL) --editable '.[dev,finetune]'
 	@touch $@

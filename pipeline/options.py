@@ -11,7 +11,9 @@ class RunOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Added to each chat request, such as `reasoning_effort`."""
     trial: bool = False
     """A trial's results never become an article's current ones."""
+    summaries_only: bool = False
+    """The run ends after the first stage, which other instructions turn into any rewriting."""
 
     @property
     def is_local(self) -> bool:
-        return self.model.partition(":")[0] == "local"
+        return self.model.partition(":")[0] in ("local", "finetuned")

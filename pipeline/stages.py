@@ -43,6 +43,8 @@ class Plan(NamedTuple):
         steps: list[Question | Verdict] = [Question("summarize", topic, content, key, title, text)]
         if not (summary := answers.get((content, key))):
             return steps
+        if "classify" not in signatures:
+            return [*steps, Verdict(summary.text, summary, summary)]
 
         key = digest(signatures["classify"], summary.text)
         steps.append(Question("classify", topic, content, key, title, text, summary.text))

@@ -71,8 +71,9 @@ def _prepared(runtime: Runtime, desk: ChunkDesk, jobs: Mapping[int, Job]) -> Map
         )
         engine = runtime.engine(job.options)
         topic = runtime.loop.run(desk.attend(engine.prepare(job.topic, desk)))
+        stages = STAGES[:1] if job.options.summaries_only else STAGES
         runtime.sql.write(
-            save_plan, job.id, Plan(topic, {stage: engine.signature(stage, topic) for stage in STAGES})
+            save_plan, job.id, Plan(topic, {one: engine.signature(one, topic) for one in stages})
         )
         runtime.wake.set()
     return runtime.jobs(desk.lease.run_id) if unprepared else jobs
