@@ -2,41 +2,158 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, get_args
 
 import msgspec
 
+from serow.pipeline.errors import SerowError
 from serow.store.results import Result
 
-Results = Callable[[], Iterator[Result]]
-"""Called once for each pass: a table needs all its columns before its first row."""
+Writer = Callable[[Iterable[Result], BinaryIO], None]
+Columns = dict[str, set[type]]
+"""Each column's name, and the types of its values."""
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+BATCH = 2000
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS, EXCEL_DIGITS = 1_048_576, 16_384, 32_767, 10**15
+# What a reader looks at comes first, with its width.
+SHEET_WIDTHS = {"title": 48, "label": 14, "review": 14, "review_note": 24, "summary": 64, "explanation": 48}
 
 
-def write_jsonl(results: Results, file: BinaryIO) -> None:
+def write_jsonl(results: Iterable[Result], file: BinaryIO) -> None:
     encode = msgspec.json.Encoder().encode
-    file.writelines(encode(result.as_row()) + b"\n" for result in results())
+    file.writelines(encode(result.as_row()) + b"\n" for result in results)
 
 
-def write_csv(results: Results, file: BinaryIO) -> None:
+def write_csv(results: Iterable[Result], file: BinaryIO) -> None:
     """With a byte order mark, without which Excel misreads all but ASCII."""
-    columns = dict.fromkeys(name for name in Result.__struct_fields__ if name != "extra")
-    for result in results():
-        columns |= dict.fromkeys(result.as_row())
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    writer = csv.writer(text)
-    writer.writerow(map(_cell, columns))
-    rows = (result.as_row() for result in results())
-    writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
-    text.detach()
+    with _table(results) as (columns, rows):
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        text.write("\ufeff")
+        writer = csv.writer(text)
+        writer.writerow(map(_csv_cell, columns))
+        writer.writerows([_csv_cell(row.get(name)) for name in columns] for row in rows)
+        text.detach()
 
 
-def _cell(value: Any) -> Any:
+def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
+    """A sheet to read and review in. Rows past Excel's limit go on to further sheets."""
+    from xlsxwriter import Workbook
+
+    options = {"constant_memory": True, "use_zip64": True}
+    with _table(results) as (columns, rows), Workbook(file, options) as book:
+        names = [*SHEET_WIDTHS, *(name for name in columns if name not in SHEET_WIDTHS)]
+        if len(names) > EXCEL_COLUMNS:
+            raise SerowError(f"Excel holds {EXCEL_COLUMNS:,} columns at most. Export as jsonl or parquet.")
+        sheet, line = _new_sheet(book, names), 0
+        for row in rows:
+            if (line := line + 1) == EXCEL_ROWS:
+                sheet, line = _new_sheet(book, names), 1
+            for at, value in enumerate(map(row.get, names)):
+                if isinstance(value, bool):
+                    sheet.write_boolean(line, at, value)
+                elif isinstance(value, int | float) and abs(value) < EXCEL_DIGITS:
+                    sheet.write_number(line, at, value)
+                elif value is not None:
+                    sheet.write_string(line, at, _sheet_text(value))
+
+
+def write_parquet(results: Iterable[Result], file: BinaryIO) -> None:
+    """A user's column keeps its type if all its values share one, and is text otherwise."""
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    kinds = [({bool}, pa.bool_()), ({int}, pa.int64()), ({float}, pa.float64()), ({int, float}, pa.float64())]
+    with _table(results) as (columns, rows):
+        schema = pa.schema(
+            (name, next((kind for types, kind in kinds if types == seen), pa.string()))
+            for name, seen in columns.items()
+        )
+        casts = {pa.string(): _as_text, pa.float64(): float}
+        with ParquetWriter(file, schema, compression="zstd") as writer:
+            while batch := list(islice(rows, BATCH)):
+                table = {field.name: [row.get(field.name) for row in batch] for field in schema}
+                for field in schema:
+                    if cast := casts.get(field.type):
+                        table[field.name] = [None if one is None else cast(one) for one in table[field.name]]
+                writer.write_table(pa.table(table, schema))
+
+
+WRITERS: dict[str, Writer] = {
+    "jsonl": write_jsonl,
+    "csv": write_csv,
+    "xlsx": write_xlsx,
+    "parquet": write_parquet,
+}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        with path.open("wb") as device:
+            yield device
+        return
+    if not path.parent.is_dir():
+        raise SerowError(f"There is no folder {path.parent} to write {path.name} in.")
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _table(results: Iterable[Result]) -> Iterator[tuple[Columns, Iterator[dict[str, Any]]]]:
+    """A table needs all its columns before its first row, so the rows wait on disk."""
+    columns: Columns = defaultdict(set)
+    for field in msgspec.structs.fields(Result):
+        if field.name != "extra":
+            columns[field.name].add((get_args(field.type) or [field.type])[0])
+    own, count = len(columns), 0
+    with tempfile.TemporaryFile() as spool:
+        for result in results:
+            row, count = result.as_row(), count + 1
+            pickle.dump(row, spool)
+            for name, value in islice(row.items(), own, None):
+                is_vast = isinstance(value, int) and abs(value) >= 2**63
+                columns[name].update(() if value is None else [str if is_vast else type(value)])
+        spool.seek(0)
+        yield columns, (pickle.load(spool) for _ in range(count))
+
+
+def _new_sheet(book: Any, names: list[str]) -> Any:
+    sheet = book.add_worksheet()
+    wrapped, bold = book.add_format({"text_wrap": True, "valign": "top"}), book.add_format({"bold": True})
+    for at, name in enumerate(names):
+        sheet.set_column(at, at, SHEET_WIDTHS.get(name, 16), wrapped if name in SHEET_WIDTHS else None)
+        sheet.write_string(0, at, _sheet_text(name), bold)
+    sheet.freeze_panes(1, 1)
+    return sheet
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _sheet_text(value: Any) -> str:
+    text = _as_text(value)
+    # XlsxWriter copies a string of this shape into the file as XML.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        text += " "
+    return text if len(text) <= EXCEL_CHARACTERS else f"{text[: EXCEL_CHARACTERS - 1]}…"
+
+
+def _csv_cell(value: Any) -> Any:
     if isinstance(value, dict | list):
-        return msgspec.json.encode(value).decode()
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
-
-
-WRITERS: dict[str, Callable[[Results, BinaryIO], None]] = {"jsonl": write_jsonl, "csv": write_csv}
+        return _as_text(value)
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

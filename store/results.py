@@ -1,16 +1,19 @@
 """Reading results."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, select
 
 from serow.store.database import Database
-from serow.store.schema import articles, jobs, outcomes
+from serow.store.reviews import its_review, reviews
+from serow.store.schema import articles, counters, jobs, outcomes
 
 PAGE = 500
+# One page looks at no more changes than this, so that a narrow selection answers as quickly as a wide one.
+REACH = 20_000
 
 
 class Result(msgspec.Struct, kw_only=True):
@@ -25,15 +28,22 @@ class Result(msgspec.Struct, kw_only=True):
     topic: str
     status: str
     label: str | None
+    """The review where there is one, and otherwise the model's label."""
+    review: str | None
+    review_note: str | None
     confidence: float | None
     summary: str | None
     explanation: str | None
     error: str | None
+    model_label: str | None
     label_before_reflection: str | None
     model: str
     run: int
+    serow_id: int
+    """The same for every version of an article. With `topic`, it is the key of a current result."""
     change: int
     decided_at: str
+    reviewed_at: str | None
     partial: bool
     text: str | None
     extra: dict[str, Any]
@@ -47,6 +57,28 @@ class Result(msgspec.Struct, kw_only=True):
                 name = f"input_{name}"
             row[name] = value
         return row
+
+
+joined = (
+    outcomes.join(articles, articles.c.id == outcomes.c.article_id)
+    .join(jobs, jobs.c.id == outcomes.c.job_id)
+    .outerjoin(reviews, its_review)
+)
+# The `results` view says the same in SQL.
+COLUMNS: dict[str, ColumnElement[Any]] = {
+    **articles.c,
+    **outcomes.c,
+    "id": articles.c.public_id,
+    "status": case((reviews.c.label.is_(None), outcomes.c.status), else_="done"),
+    "label": func.coalesce(reviews.c.label, outcomes.c.label),
+    "is_positive": func.coalesce(reviews.c.is_positive, outcomes.c.is_positive),
+    "review": reviews.c.label,
+    "review_note": reviews.c.note,
+    "model_label": outcomes.c.label,
+    "run": jobs.c.run_id,
+    "serow_id": outcomes.c.subject,
+    "reviewed_at": reviews.c.reviewed_at,
+}
 
 
 class Selection(NamedTuple):
@@ -66,43 +98,68 @@ class Selection(NamedTuple):
         if self.topic:
             yield outcomes.c.topic == self.topic
         if self.label:
-            yield func.lower(outcomes.c.label) == func.lower(self.label)
+            yield func.lower(COLUMNS["label"]) == func.lower(self.label)
         if self.since:
             yield articles.c.published >= self.since
         if self.positive:
-            yield outcomes.c.is_positive
+            yield COLUMNS["is_positive"]
 
 
-joined = outcomes.join(articles, articles.c.id == outcomes.c.article_id).join(
-    jobs, jobs.c.id == outcomes.c.job_id
-)
-_RENAMED = {"id": articles.c.public_id, "run": jobs.c.run_id}
+class Page(msgspec.Struct):
+    results: list[Result]
+    cursor: int
+    """The `after` of the next page."""
+    more: bool
+    """Whether to ask again at once. It can be true of an empty page."""
 
 
 def select_results() -> Select[Any]:
     """The columns that `as_result` reads."""
-    columns = {**articles.c, **outcomes.c, **_RENAMED}
-    return select(*(columns[name].label(name) for name in Result.__struct_fields__)).select_from(joined)
+    return select(*(COLUMNS[name].label(name) for name in Result.__struct_fields__)).select_from(joined)
 
 
 def as_result(row: Row[Any]) -> Result:
     fields = dict(zip(Result.__struct_fields__, row, strict=False))
-    fields["decided_at"] = datetime.fromtimestamp(fields["decided_at"], UTC).isoformat(timespec="seconds")
+    for name in ("decided_at", "reviewed_at"):
+        fields[name] = fields[name] and datetime.fromtimestamp(int(fields[name]), UTC).isoformat()
     fields["extra"] = msgspec.json.decode(fields["extra"] or "{}")
     return Result(**fields)
 
 
+def read_counter(connection: Connection, name: str) -> int:
+    return int(connection.execute(select(counters.c.value).where(counters.c.name == name)).scalar_one())
+
+
+def changed_rows(
+    connection: Connection, query: Select[Any], after: int, limit: int
+) -> tuple[list[Row[Any]], int, bool]:
+    """The query's next rows in order of change, the cursor after them, and whether more may follow."""
+    # Numbers are committed in order, so no change up to this one can appear later.
+    head = read_counter(connection, "change")
+    end = min(head, after + REACH)
+    within = query.where(outcomes.c.change > after, outcomes.c.change <= end)
+    rows = list(connection.execute(within.order_by(outcomes.c.change).limit(limit)))
+    cursor = rows[-1].change if len(rows) == limit else max(end, after)
+    return rows, cursor, cursor < head
+
+
+def read_page(database: Database, selection: Selection, limit: int = PAGE) -> Page:
+    query = select_results().where(*selection.conditions())
+    with database.read() as connection:
+        rows, cursor, more = changed_rows(connection, query, selection.after, limit)
+    return Page([as_result(row) for row in rows], cursor, more)
+
+
 def read_results(database: Database, selection: Selection) -> Iterator[Result]:
     """In the order of their changes, a page at a time, holding no lock between pages."""
-    query = select_results().where(*selection.conditions()).order_by(outcomes.c.change).limit(PAGE)
-    after = selection.after
-    while True:
-        with database.read() as connection:
-            page = connection.execute(query.where(outcomes.c.change > after)).all()
-        yield from map(as_result, page)
-        if len(page) < PAGE:
-            return
-        after = page[-1].change
+    page = Page([], selection.after, more=True)
+    while page.more:
+        page = read_page(database, selection._replace(after=page.cursor))
+        yield from page.results
+
+
+def current_of(topic: str, subjects: Collection[int]) -> list[ColumnElement[bool]]:
+    return [outcomes.c.subject.in_(subjects), outcomes.c.topic == topic, outcomes.c.is_current]
 
 
 def count_results(connection: Connection, selection: Selection) -> int:

@@ -1,0 +1,74 @@
+"""Precision and recall from a stratified sample of reviews."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+DRAWS = 2000
+
+
+@dataclass
+class Stratum:
+    """The articles that got one kind of verdict."""
+
+    unreviewed: int = 0
+    reviewed: int = 0
+    wanted: int = 0
+    """Of those reviewed, however they were chosen."""
+    sampled: int = 0
+    """The reviewed ones that were drawn at random. Only these speak for the unreviewed."""
+    sampled_wanted: int = 0
+
+
+class Range(NamedTuple):
+    """An estimate and its 95% interval. There is no estimate until every stratum that it needs has a sample."""
+
+    value: float | None
+    low: float
+    high: float
+
+
+class Quality(NamedTuple):
+    articles: int
+    found: int
+    reviewed: int
+    precision: Range | None
+    recall: Range | None
+    f1: Range | None
+    missed: Range | None
+
+
+def quality(strata: Mapping[str, Stratum], found: Collection[str]) -> Quality:
+    """Reviewed articles count as themselves, and each stratum's sample stands for the rest of it."""
+    random = np.random.default_rng(0)
+    hits, misses = np.zeros(1 + DRAWS), np.zeros(1 + DRAWS)
+    for name, stratum in sorted(strata.items()):
+        side = hits if name in found else misses
+        side += _wanted(stratum, random)
+    sizes = {name: one.reviewed + one.unreviewed for name, one in strata.items()}
+    shown = sum(size for name, size in sizes.items() if name in found)
+    reviewed = sum(one.reviewed for one in strata.values())
+    with np.errstate(invalid="ignore"):
+        figures = (hits / shown, hits / (hits + misses), 2 * hits / (shown + hits + misses), misses)
+    return Quality(
+        sum(sizes.values()), shown, reviewed, *(_range(one) if reviewed else None for one in figures)
+    )
+
+
+def _wanted(stratum: Stratum, random: np.random.Generator) -> Any:
+    """The estimated number of wanted articles, then draws from its posterior under Jeffreys' prior."""
+    yes, no = stratum.sampled_wanted, stratum.sampled - stratum.sampled_wanted
+    rate = yes / stratum.sampled if stratum.sampled else np.nan if stratum.unreviewed else 0
+    draws = random.binomial(stratum.unreviewed, random.beta(yes + 0.5, no + 0.5, DRAWS))
+    return stratum.wanted + np.concatenate([[rate * stratum.unreviewed], draws])
+
+
+def _range(figures: Any) -> Range | None:
+    if not len(defined := figures[1:][~np.isnan(figures[1:])]):
+        return None
+    low, high = map(float, np.quantile(defined, [0.025, 0.975]))
+    if np.isnan(value := float(figures[0])):
+        return Range(None, low, high)
+    return Range(value, min(low, value), max(high, value))

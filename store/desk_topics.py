@@ -1,0 +1,82 @@
+"""What the page has settled about each topic, and the versions that runs have used."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Column, Connection, Table, Text, func, select
+
+from serow.pipeline.options import RunOptions
+from serow.pipeline.topics import Example, Topic
+from serow.store.runs import as_json
+from serow.store.schema import flag, jobs, metadata, runs, topics
+from serow.store.sql import insert_rows
+
+desk_topics = Table(
+    "desk_topics",
+    metadata,
+    Column("name", Text, primary_key=True),
+    flag("miss_less"),
+    # Set for a topic that was described on the page, and so has no file.
+    Column("definition", Text),
+    # The reviews that were accepted as examples.
+    Column("examples", Text),
+)
+
+
+class Use(NamedTuple):
+    """The last run that a topic was put to."""
+
+    version: str
+    model: str
+
+
+def settle(connection: Connection, name: str, **choices: bool | Topic | list[Example] | None) -> None:
+    values = [one if isinstance(one, bool | None) else as_json(one) for one in choices.values()]
+    changes = ", ".join(f"{column} = excluded.{column}" for column in choices)
+    tail = f"ON CONFLICT (name) DO UPDATE SET {changes}"
+    insert_rows(connection, desk_topics, ("name", *choices), [(name, *values)], tail)
+
+
+def missing_less(connection: Connection) -> set[str]:
+    """The topics whose lists and digests use the labels from before reflection."""
+    return set(connection.scalars(select(desk_topics.c.name).where(desk_topics.c.miss_less)))
+
+
+def described(connection: Connection) -> dict[str, Topic]:
+    rows = connection.execute(
+        select(desk_topics.c.name, desk_topics.c.definition).where(desk_topics.c.definition.is_not(None))
+    )
+    return {name: _topic(definition) for name, definition in rows}
+
+
+def accepted_examples(connection: Connection, name: str) -> list[Example]:
+    stored = connection.scalar(select(desk_topics.c.examples).where(desk_topics.c.name == name))
+    return msgspec.json.decode(stored or "[]", type=list[Example])
+
+
+def last_uses(connection: Connection) -> dict[str, Use]:
+    """By topic name, the most recent first. Trials do not count."""
+    newest = func.max(jobs.c.id)
+    rows = connection.execute(
+        select(jobs.c.topic, jobs.c.version, runs.c.options)
+        .join(runs, runs.c.id == jobs.c.run_id)
+        .group_by(jobs.c.topic, jobs.c.version, runs.c.options)
+        .order_by(newest.desc())
+    )
+    uses: dict[str, Use] = {}
+    for name, version, written in rows:
+        if not (options := msgspec.json.decode(written, type=RunOptions)).trial:
+            uses.setdefault(name, Use(version, options.model))
+    return uses
+
+
+def load_versions(connection: Connection, versions: Collection[str]) -> dict[str, Topic]:
+    rows = connection.execute(select(topics).where(topics.c.version.in_(versions)))
+    return {version: _topic(definition) for version, definition in rows}
+
+
+@lru_cache(16)
+def _topic(definition: str) -> Topic:
+    return msgspec.json.decode(definition, type=Topic)

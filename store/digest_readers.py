@@ -1,0 +1,54 @@
+"""Who gets digests, and how far each has been told."""
+
+import time
+from typing import NamedTuple
+
+from sqlalchemy import Column, Connection, Double, Table, Text, select, update
+
+from serow.store.schema import counter, metadata
+from serow.store.sql import insert_rows
+
+digest_readers = Table(
+    "digest_readers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    counter("through"),
+    Column("told_at", Double, nullable=False, server_default="0"),
+    # No process but the one that set this may deliver before then.
+    Column("held_until", Double, nullable=False, server_default="0"),
+    Column("checked_at", Double, nullable=False, server_default="0"),
+    counter("failures"),
+    Column("error", Text),
+)
+
+
+class Reader(NamedTuple):
+    name: str
+    through: int = 0
+    """The last change that its digests have covered."""
+    told_at: float = 0
+    held_until: float = 0
+    checked_at: float = 0
+    """When a delivery last ended, even one with nothing to say."""
+    failures: int = 0
+    error: str | None = None
+
+
+def load_reader(connection: Connection, name: str) -> Reader:
+    row = connection.execute(select(digest_readers).where(digest_readers.c.name == name)).first()
+    return Reader(*row) if row else Reader(name)
+
+
+def hold(connection: Connection, seen: Reader, seconds: float) -> bool:
+    """Take the reader for one delivery, unless another process has taken or served it since it was seen."""
+    insert_rows(connection, digest_readers, ("name",), [(seen.name,)], "ON CONFLICT DO NOTHING")
+    its, now = digest_readers.c, time.time()
+    free = (its.name == seen.name, its.checked_at == seen.checked_at, its.held_until <= now)
+    return (
+        connection.execute(update(digest_readers).where(*free).values(held_until=now + seconds)).rowcount > 0
+    )
+
+
+def release(connection: Connection, reader: Reader) -> None:
+    values = reader._replace(held_until=0, checked_at=time.time())._asdict()
+    connection.execute(update(digest_readers).where(digest_readers.c.name == reader.name).values(values))

@@ -1,0 +1,134 @@
+"""The catalogue: a small row for each current result, derived from the results' changes.
+
+It lets pages list, search, sample and count a million results, and costs a run's own writes nothing.
+"""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Row, Table, Text
+
+from serow.store.schema import Id, counter, metadata, only
+
+EPOCH = datetime(1800, 1, 1)
+SERIAL_BITS, LAST_MINUTE = 35, 2**28 - 1
+DOUBTFUL_BELOW = 0.7
+
+# The kinds of verdict, each sampled on its own. Reflection `added` or `removed` a positive label.
+FOUND = {False: ("found", "barely found", "added"), True: ("found", "barely found", "removed")}
+"""Those that count as found, by whether the topic is set to miss less."""
+STRATA = ("found", "barely found", "added", "removed", "barely rejected", "rejected")
+
+entries = Table(
+    "entries",
+    metadata,
+    # The minute of publication, then a serial number: one order for listing, paging and date ranges.
+    Column("key", Id, primary_key=True, autoincrement=False),
+    Column("topic", Text, nullable=False),
+    Column("subject", BigInteger, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("early_label", Text, nullable=False),
+    Column("found", Boolean, nullable=False),
+    Column("early_found", Boolean, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("stratum", Text, nullable=False),
+    Column("reviewed", Boolean, nullable=False),
+    Column("drawn_from", Text, nullable=False),
+    Column("lot", Integer, nullable=False),
+    Column("story", BigInteger),
+    counter("labelled"),
+    counter("turned"),
+    counter("early_turned"),
+    Index("entries_once", "subject", "topic", unique=True),
+    Index("entries_story", "story", **only("story IS NOT NULL")),
+    Index("entries_lots", "topic", "stratum", "reviewed", "lot", "key"),
+)
+
+# How many entries there are of each week, source, language and label.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("facet", Text, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("stratum", Text, primary_key=True),
+    # "yes" or "no" where a person has said whether the article is wanted.
+    Column("verdict", Text, primary_key=True),
+    Column("drawn_from", Text, primary_key=True),
+    counter("number"),
+)
+
+# The MinHash bands of the articles that were found, by which a copy meets its story.
+story_bands = Table(
+    "story_bands",
+    metadata,
+    Column("band", Id, primary_key=True, autoincrement=False),
+    Column("story", BigInteger, nullable=False),
+    Column("minute", BigInteger, nullable=False),
+    Column("sketch", LargeBinary, nullable=False),
+)
+
+
+class Entry(Struct, gc=False):
+    """The `early_` fields hold from before reflection. A review outranks both."""
+
+    key: int
+    topic: str
+    subject: int
+    label: str
+    early_label: str
+    found: bool
+    early_found: bool
+    source: str
+    language: str
+    stratum: str
+    reviewed: bool
+    drawn_from: str
+    lot: int
+    """Its fixed place in the random order of the review queue."""
+    story: int | None = None
+    labelled: int = 0
+    """The change that first gave it a label."""
+    turned: int = 0
+    """The last change after that to alter `found`."""
+    early_turned: int = 0
+
+    @property
+    def minute(self) -> int:
+        return self.key >> SERIAL_BITS
+
+    @property
+    def day(self) -> date:
+        return (EPOCH + timedelta(minutes=self.minute)).date()
+
+    def facets(self) -> set[tuple[str, ...]]:
+        """All that a filter can ask of it."""
+        facets: set[tuple[str, ...]] = {(self.topic,), ("source", self.source), ("language", self.language)}
+        facets |= {(self.topic, "label", self.label), (self.topic, "early_label", self.early_label)}
+        return facets | {(self.topic, name) for name in ("found", "early_found") if getattr(self, name)}
+
+    def tallied_as(self) -> Iterator[tuple[str, ...]]:
+        verdict = ("yes" if self.found else "no") if self.reviewed else ""
+        week = self.day - timedelta(self.day.weekday())
+        values = {"week": str(week), "source": self.source, "language": self.language, "label": self.label}
+        for facet, value in values.items():
+            yield facet, self.topic, value, self.stratum, verdict, self.drawn_from
+
+
+def key_at(moment: date, serial: int = 0) -> int:
+    """Times are read as written, whatever their zone, so that a filter agrees with the date that is shown."""
+    minute = (datetime(*moment.timetuple()[:5]) - EPOCH) // timedelta(minutes=1)
+    return min(max(minute, 0), LAST_MINUTE) << SERIAL_BITS | serial % 2**SERIAL_BITS
+
+
+def stratum_of(outcome: Row[Any], wanted: tuple[str, ...]) -> str:
+    if outcome.model_status == "failed":
+        return "failed"
+    found, early_found = outcome.model_label in wanted, outcome.label_before_reflection in wanted
+    if found != early_found:
+        return "added" if found else "removed"
+    is_doubtful = outcome.confidence is not None and outcome.confidence < DOUBTFUL_BELOW
+    return ("barely " if is_doubtful else "") + ("found" if found else "rejected")

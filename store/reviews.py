@@ -1,0 +1,66 @@
+"""People's labels. They are kept by article and topic name, so they outlive reruns and topic edits."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, Table, Text, and_, delete, update
+
+from serow.store.outcomes import take_numbers
+from serow.store.schema import metadata, outcomes
+from serow.store.sql import insert_rows
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("topic", Text, primary_key=True),
+    Column("subject", BigInteger, primary_key=True),
+    Column("label", Text, nullable=False),
+    Column("is_positive", Boolean, nullable=False),
+    Column("note", Text),
+    # What the first reviewer was shown: the kind of verdict, and the model and topic version that gave it.
+    Column("stratum", Text, nullable=False),
+    Column("judge", Text, nullable=False),
+    # "topic" or "week" where the queue drew the article at random from all of that.
+    Column("drawn_from", Text),
+    Column("reviewed_at", Double, nullable=False),
+)
+
+# Results that were replaced, and those of trials, keep the model's label.
+its_review = and_(
+    reviews.c.topic == outcomes.c.topic, reviews.c.subject == outcomes.c.subject, outcomes.c.is_current
+)
+
+_REVISE = "ON CONFLICT (topic, subject) DO UPDATE SET " + ", ".join(
+    f"{name} = excluded.{name}" for name in ("label", "is_positive", "note", "reviewed_at")
+)
+
+
+class Review(NamedTuple):
+    topic: str
+    subject: int
+    label: str
+    is_positive: bool
+    note: str | None
+    stratum: str
+    judge: str
+    drawn_from: str | None
+
+
+def save_reviews(connection: Connection, batch: Sequence[Review]) -> None:
+    _renumber(connection, [(one.topic, one.subject) for one in batch])
+    rows = [(*one, time.time()) for one in batch]
+    insert_rows(connection, reviews, (*Review._fields, "reviewed_at"), rows, _REVISE)
+
+
+def remove_review(connection: Connection, topic: str, subject: int) -> None:
+    _renumber(connection, [(topic, subject)])
+    connection.execute(delete(reviews).where(reviews.c.topic == topic, reviews.c.subject == subject))
+
+
+def _renumber(connection: Connection, results: Sequence[tuple[str, int]]) -> None:
+    """Move results to the end of every consumer's cursor. The counter is locked first, as workers do."""
+    numbers = take_numbers(connection, "change", len(results))
+    for number, (topic, subject) in zip(numbers, results, strict=True):
+        current = (outcomes.c.subject == subject, outcomes.c.topic == topic, outcomes.c.is_current)
+        connection.execute(update(outcomes).where(*current).values(change=number))
