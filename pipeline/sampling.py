@@ -23,7 +23,7 @@ class Stratum:
 
 
 class Range(NamedTuple):
-    """An estimate and its 95% interval. There is no estimate until every stratum that it needs has a sample."""
+    """An estimate and its 95% interval. There is no estimate while a stratum lacks a sample."""
 
     value: float | None
     low: float

@@ -4,7 +4,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import chain
 
-import regex
+import regex  # type: ignore[import-untyped, unused-ignore]
 
 LONGEST_TERM = 40
 

@@ -13,7 +13,16 @@ from serow.pipeline.digests import digest
 from serow.pipeline.terms import distinct_terms
 from serow.store.database import Database
 from serow.store.desk_topics import load_versions
-from serow.store.entries import SERIAL_BITS, Entry, entries, key_at, story_bands, stratum_of, tallies
+from serow.store.entries import (
+    SERIAL_BITS,
+    SERIAL_MASK,
+    Entry,
+    entries,
+    key_at,
+    story_bands,
+    stratum_of,
+    tallies,
+)
 from serow.store.results import COLUMNS, changed_rows, joined, read_counter
 from serow.store.reviews import reviews
 from serow.store.schema import articles, counters, jobs, outcomes
@@ -146,7 +155,7 @@ def _file(connection: Connection, cards: Sequence[Card]) -> None:
 
 def _inherit(entry: Entry, old: Entry, change: int) -> None:
     """It keeps its place among the articles of its minute, its story, and what digests need of its past."""
-    entry.key = entry.minute << SERIAL_BITS | old.key % 2**SERIAL_BITS
+    entry.key = entry.minute << SERIAL_BITS | old.key & SERIAL_MASK
     entry.story = old.story
     if old.labelled:
         entry.labelled = old.labelled

@@ -14,6 +14,7 @@ from serow.store.schema import Id, counter, metadata, only
 
 EPOCH = datetime(1800, 1, 1)
 SERIAL_BITS, LAST_MINUTE = 35, 2**28 - 1
+SERIAL_MASK = (1 << SERIAL_BITS) - 1
 DOUBTFUL_BELOW = 0.7
 
 # The kinds of verdict, each sampled on its own. Reflection `added` or `removed` a positive label.
@@ -121,7 +122,7 @@ class Entry(Struct, gc=False):
 def key_at(moment: date, serial: int = 0) -> int:
     """Times are read as written, whatever their zone, so that a filter agrees with the date that is shown."""
     minute = (datetime(*moment.timetuple()[:5]) - EPOCH) // timedelta(minutes=1)
-    return min(max(minute, 0), LAST_MINUTE) << SERIAL_BITS | serial % 2**SERIAL_BITS
+    return min(max(minute, 0), LAST_MINUTE) << SERIAL_BITS | serial & SERIAL_MASK
 
 
 def stratum_of(outcome: Row[Any], wanted: tuple[str, ...]) -> str:
