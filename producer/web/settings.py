@@ -1,0 +1,33 @@
+"""The `[fetch]` table of serow.toml."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from serow.pipeline.errors import SerowError
+
+T = TypeVar("T")
+
+MEGABYTE = 2**20
+
+
+class FetchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    delay: Annotated[float, Meta(ge=0, le=3600)] = 1.0
+    """Seconds between requests to one host. A longer Crawl-delay in its robots.txt wins."""
+    timeout: Annotated[float, Meta(gt=0, le=3600)] = 30.0
+    largest_page_mb: Annotated[float, Meta(gt=0, le=1024)] = 10.0
+    contact: Annotated[str, Meta(pattern=r"^[ -~]*\Z")] = ""
+    """An e-mail or web address for the User-Agent, so that a site's owner can reach you."""
+    only_hosts: list[str] = []
+    """If given, no other host is contacted. Patterns such as `*.example.org` are allowed."""
+    newsapi_url: Annotated[str, Meta(pattern="^https?://")] = "https://newsapi.org/v2/everything"
+
+
+def checked(table: Mapping[str, Any], kind: type[T], name: str) -> T:
+    try:
+        return msgspec.convert(table, kind, strict=False)
+    except msgspec.ValidationError as error:
+        keys = ", ".join(field.encode_name for field in msgspec.structs.fields(kind))  # type: ignore[arg-type]
+        raise SerowError(f"{name}: {str(error).replace('$.', '')}. Its keys are: {keys}.") from None

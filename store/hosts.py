@@ -1,0 +1,51 @@
+"""What all workers know of each web host: when it may next be asked, and what its robots.txt says."""
+
+from sqlalchemy import Column, Connection, Double, Table, Text, select, update
+
+from serow.store.schema import metadata
+from serow.store.sql import insert_rows, now
+
+ROBOTS_SECONDS = 24 * 3600
+
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("next_at", Double, nullable=False),
+)
+
+robots = Table(
+    "robots",
+    metadata,
+    Column("origin", Text, primary_key=True),
+    Column("fetched_at", Double, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+
+def take_turn(connection: Connection, host: str, gap: float) -> float:
+    """Zero if the caller may send a request now, which keeps others away for `gap`; else how long to wait."""
+    if hold(connection, host, gap, only_if_free=True):
+        return 0
+    wait = connection.scalar(select(hosts.c.next_at - now(connection)).where(hosts.c.name == host))
+    return max(float(wait or 0), 0.001)
+
+
+def hold(connection: Connection, host: str, seconds: float, only_if_free: bool = False) -> bool:
+    """Keep everyone away from a host. A longer hold is never shortened."""
+    insert_rows(connection, hosts, ("name", "next_at"), [(host, 0.0)], "ON CONFLICT DO NOTHING")
+    start = now(connection)
+    shorter = hosts.c.next_at <= (start if only_if_free else start + seconds)
+    change = update(hosts).where(hosts.c.name == host, shorter).values(next_at=start + seconds)
+    return bool(connection.execute(change).rowcount)
+
+
+def load_robots(connection: Connection, origin: str) -> str | None:
+    fresh = robots.c.fetched_at > now(connection) - ROBOTS_SECONDS
+    return connection.scalar(select(robots.c.text).where(robots.c.origin == origin, fresh))
+
+
+def save_robots(connection: Connection, origin: str, text: str) -> None:
+    row = (origin, connection.scalar(select(now(connection))), text)
+    tail = "ON CONFLICT (origin) DO UPDATE SET fetched_at = excluded.fetched_at, text = excluded.text"
+    insert_rows(connection, robots, ("origin", "fetched_at", "text"), [row], tail)

@@ -1,0 +1,36 @@
+"""The pages that have been fetched, as the articles found in them, so that none is fetched twice."""
+
+import time
+import zlib
+from collections.abc import Collection
+
+import msgspec
+from sqlalchemy import Column, Connection, Double, LargeBinary, Table, delete, select
+
+from serow.pipeline.articles import Article
+from serow.store.schema import metadata
+from serow.store.sql import insert_rows
+
+pages = Table(
+    "pages",
+    metadata,
+    Column("key", LargeBinary, primary_key=True),
+    Column("fetched_at", Double, nullable=False),
+    Column("article", LargeBinary, nullable=False),
+)
+
+
+def load_pages(connection: Connection, keys: Collection[bytes]) -> dict[bytes, Article]:
+    rows = connection.execute(select(pages.c.key, pages.c.article).where(pages.c.key.in_(keys)))
+    return {key: msgspec.json.decode(zlib.decompress(packed), type=Article) for key, packed in rows}
+
+
+def save_page(connection: Connection, keys: Collection[bytes], article: Article) -> None:
+    """A page that was reached by a redirect has two keys."""
+    packed = zlib.compress(msgspec.json.encode(article))
+    rows = [(key, time.time(), packed) for key in sorted(keys)]
+    insert_rows(connection, pages, ("key", "fetched_at", "article"), rows, "ON CONFLICT DO NOTHING")
+
+
+def forget_pages(connection: Connection, before: float) -> int:
+    return connection.execute(delete(pages).where(pages.c.fetched_at < before)).rowcount
