@@ -1,0 +1,83 @@
+"""Topics as the analyst has shaped them on the page: described there, or taught by reviews."""
+
+import logging
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from serow.pipeline.errors import SerowError
+from serow.pipeline.topic_files import built_in_names, load_topic
+from serow.pipeline.topics import Topic
+from serow.store import desk_topics
+from serow.store.database import Database
+
+log = logging.getLogger(__name__)
+
+LONGEST_NAME, LONGEST_DESCRIPTION = 60, 4000
+
+
+def standing_topic(database: Database, name: str | Path, learned: bool = True) -> Topic:
+    """The topic that `--topic` names: a file, a built-in one or one described on the page."""
+    with database.read() as connection:
+        described = desk_topics.described(connection).get(str(name))
+    is_shadowed = Path(f"{name}.toml").is_file()
+    topic = described if described and not is_shadowed else load_topic(name)
+    if learned and (taught := with_accepted(database, topic)) is not topic:
+        log.info("%s learns from the %d reviews that you accepted.", topic.name, len(taught.user_examples))
+        return taught
+    return topic
+
+
+def with_accepted(database: Database, topic: Topic) -> Topic:
+    with database.read() as connection:
+        accepted = [one for one in desk_topics.accepted_examples(connection, topic.name) if one.label in topic.labels]
+    if not accepted:
+        return topic
+    own = {(one.title, one.text) for one in accepted}
+    others = (one for one in topic.user_examples if (one.title, one.text) not in own)
+    return replace(topic, user_examples=(*accepted, *others))
+
+
+def topic_names(database: Database) -> list[str]:
+    """Those that have been run, the latest first, then the others that are at hand."""
+    with database.read() as connection:
+        names = [*desk_topics.last_uses(connection), *desk_topics.described(connection), *built_in_names()]
+    return list(dict.fromkeys(names))
+
+
+def known_topic(database: Database, name: str) -> Topic:
+    """By its name alone, which is never read as a path: as described on the page, or else as last run."""
+    with database.read() as connection:
+        if topic := desk_topics.described(connection).get(name):
+            return topic
+        if use := desk_topics.last_uses(connection).get(name):
+            return desk_topics.load_versions(connection, [use.version])[use.version]
+    if name in built_in_names():
+        return load_topic(name)
+    raise SerowError(f"There is no topic named '{name}'. These exist: {', '.join(topic_names(database))}.")
+
+
+def describe_topic(database: Database, name: str, wanted: str, unwanted: str = "", is_new: bool = True) -> Topic:
+    """Make, or reword, a topic with the labels `relevant` and `not_relevant`."""
+    name, wanted, unwanted = " ".join(name.split()), wanted.strip(), unwanted.strip()
+    if not name or len(name) > LONGEST_NAME or re.search(r"[/\\]", name):
+        raise SerowError(f"Give the topic a name of up to {LONGEST_NAME} characters, without slashes.")
+    if not wanted or len(wanted + unwanted) > LONGEST_DESCRIPTION:
+        raise SerowError(f"Say what you are looking for, in up to {LONGEST_DESCRIPTION:,} characters.")
+    with database.read() as connection:
+        is_own = name in desk_topics.described(connection)
+    if (is_new or not is_own) and name.casefold() in map(str.casefold, topic_names(database)):
+        raise SerowError(f"There is already a topic named '{name}'. Choose another name.")
+    labels = {"relevant": wanted, "not_relevant": unwanted or "The article is about something else."}
+    topic = Topic(name=name, description=wanted, labels=labels, reflect=("relevant",))
+    with database.write() as connection:
+        desk_topics.settle(connection, name, definition=topic)
+    return topic
+
+
+def set_miss_less(database: Database, name: str, miss_less: bool) -> None:
+    """Whether the page and digests use the labels from before reflection. Both are stored, so it is free."""
+    known_topic(database, name)
+    with database.write() as connection:
+        desk_topics.settle(connection, name, miss_less=miss_less)
