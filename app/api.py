@@ -17,6 +17,7 @@ from serow.producer.intake import Intake
 from serow.producer.stored import StoredArticles
 from serow.store import runs
 from serow.store.database import Database
+from serow.store.fetches import retry_fetches
 from serow.store.history import Flip, flips
 from serow.store.jobs import load_jobs
 from serow.store.results import Result, Selection, read_results
@@ -71,7 +72,7 @@ class Serow:
     ) -> RunStatus:
         """Read, queue and return. Workers do the rest."""
         intake = Intake(inputs, reading or ReadOptions())
-        run_id = self._open(intake, resolve(asking, self.settings, reading))
+        run_id = self.open(intake, resolve(asking, self.settings, reading))
         intake.feed(self.database, run_id)
         return self.status(run_id)
 
@@ -99,7 +100,7 @@ class Serow:
     def carry_out(self, articles: Feed, asking: Asking, progress: Progress | None = None) -> RunStatus:
         with self.crew.on_duty():
             self.crew.warm_up(asking.options)
-            run_id = self._open(articles, asking)
+            run_id = self.open(articles, asking)
             with self.crew.reporting(run_id, progress):
                 articles.feed(self.database, run_id)
                 self.crew.wait(run_id)
@@ -131,7 +132,9 @@ class Serow:
 
     def retry(self, run: int | None = None) -> RunStatus:
         """Queue the failed articles again. Without a cluster, `wait` then does the work."""
-        return self._steer(runs.retry, run, lambda one: one.failed > 0)
+        return self._steer(
+            _retry, run, lambda one: bool(one.failed or one.pages.partial or one.pages.rejected)
+        )
 
     def runs(self) -> list[RunStatus]:
         """Newest first."""
@@ -172,7 +175,8 @@ class Serow:
         """Every stage's prompt, reply, tokens and cost, for each topic that the article was put to."""
         return transcripts(self.database, article_id)
 
-    def _open(self, articles: Feed, asking: Asking) -> int:
+    def open(self, articles: Feed, asking: Asking) -> int:
+        """The id of the run for these articles, which has yet to be fed."""
         with self.database.write() as connection:
             run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking)
         self.crew.take_on(run_id)
@@ -187,6 +191,11 @@ class Serow:
         with self.database.write() as connection:
             change(connection, run_id)
         return self.status(run_id)
+
+
+def _retry(connection: Connection, run_id: int) -> None:
+    retry_fetches(connection, run_id)
+    runs.retry(connection, run_id)
 
 
 def _is_open(status: RunStatus) -> bool:

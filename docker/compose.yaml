@@ -78,7 +78,9 @@ services:
     <<: *serow
     profiles: [producer]
     command: [demo]
-    environment: *places
+    environment:
+      <<: *places
+      NEWSAPI_KEY: ${NEWSAPI_KEY:-}
     volumes: ["${DATA:-./data}:/data:ro"]
 
 volumes:

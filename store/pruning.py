@@ -11,6 +11,7 @@ from serow.pipeline.stages import Plan
 from serow.store.answers import load_answers
 from serow.store.database import Database
 from serow.store.jobs import load_jobs
+from serow.store.pages import forget_pages
 from serow.store.runs import is_finished
 from serow.store.schema import answers, articles, jobs, outcomes, runs, work
 from serow.store.sql import insert_rows
@@ -37,6 +38,7 @@ def prune(database: Database, days: float) -> Pruned:
     """Each statement is a short transaction of its own, so that workers can go on meanwhile."""
     cutoff = time.time() - days * 86_400
     with database.read() as connection:
+        forget_pages(connection, cutoff)
         pruned = Pruned(_drop_texts(connection, cutoff), _drop_answers(connection, cutoff))
         if database.path and any(pruned) and not connection.scalar(select(exists(_open_runs))):
             connection.exec_driver_sql("VACUUM")

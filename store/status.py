@@ -8,6 +8,7 @@ import msgspec
 from sqlalchemy import Connection, func, select, text, true
 
 from serow.pipeline.options import RunOptions
+from serow.store.fetches import PageCounts, page_counts
 from serow.store.runs import State, has_open_work, shown_state
 from serow.store.schema import jobs, outcomes, runs, spending, work
 
@@ -30,6 +31,7 @@ class RunStatus(msgspec.Struct, kw_only=True):
     done: int
     failed: int
     rejected: int
+    pages: PageCounts
     failures: dict[str, int]
     calls: int
     tokens: int
@@ -74,6 +76,7 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
         for run_id, cause, number in connection.execute(failed):
             failures[run_id][cause] = number
 
+    pages = defaultdict(PageCounts, page_counts(connection, run_ids))
     running = {row.id for row in rows if row.shown == "running"}
     rates = (
         {run_id: rate for run_id, rate in _rates(connection).items() if run_id in running} if running else {}
@@ -92,7 +95,8 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             total=row.total,
             done=row.done,
             failed=row.failed,
-            rejected=row.rejected,
+            rejected=row.rejected + pages[row.id].rejected,
+            pages=pages[row.id],
             failures=failures[row.id],
             calls=sums[row.id]["calls"],
             tokens=sums[row.id]["tokens"],

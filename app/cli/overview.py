@@ -6,7 +6,9 @@ from rich.console import Group
 
 from serow.app.api import Serow
 from serow.app.cli.progress import causes, progress_line
+from serow.app.cli.sources import source_notes
 from serow.app.cli.terminal import plain, table
+from serow.store.sources import source_health
 
 SHOWN_ENDED_RUNS = 20
 
@@ -14,9 +16,11 @@ SHOWN_ENDED_RUNS = 20
 class Overview:
     def __init__(self, serow: Serow) -> None:
         self.runs = serow.runs()
+        with serow.database.read() as connection:
+            self.sources = source_health(connection)
 
     def as_data(self) -> dict[str, Any]:
-        return {"runs": self.runs}
+        return {"runs": self.runs} | ({"sources": self.sources} if self.sources else {})
 
     def as_table(self) -> Group:
         shown = [
@@ -25,7 +29,9 @@ class Overview:
             if at < SHOWN_ENDED_RUNS or run.state in ("running", "paused")
         ]
         if not shown:
-            return Group(plain("No runs yet. Try `serow demo`, or `serow run FILE`."))
+            return Group(
+                plain("No runs yet. Try `serow demo`, or `serow run FILE`."), *source_notes(self.sources)
+            )
         rows = (
             (run.id, run.state, run.inputs, ", ".join(run.topics), run.model, progress_line(run))
             for run in shown
@@ -33,4 +39,6 @@ class Overview:
         notes = [f"Run {run.id} is paused: {run.reason}" for run in shown if run.reason]
         notes += [f"Run {run.id} has failures ({causes(run)})." for run in shown if run.failed]
         headings = ("Run", "State", "Input", "Topics", "Model", "Progress")
-        return Group(table(headings, rows), *(plain(note, "yellow") for note in notes))
+        return Group(
+            table(headings, rows), *(plain(note, "yellow") for note in notes), *source_notes(self.sources)
+        )

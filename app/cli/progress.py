@@ -14,18 +14,23 @@ from serow.app.api import Serow
 from serow.app.cli.terminal import dollars, err, out, plain, say, table
 from serow.app.working import Progress
 from serow.engines.registry import describe
+from serow.producer.web import shown
+from serow.store.fetches import PageCounts, unfetched
 from serow.store.results import Selection, count_results
 from serow.store.status import RunStatus
 
 EXIT_WITH_FAILURES, EXIT_PAUSED, EXIT_INTERRUPTED = 1, 3, 130
 LOG_SECONDS = 10
 TABLE_ROWS = 20
+SHOWN_PAGES = 5
 
 
 def progress_line(status: RunStatus) -> str:
     parts = [f"{status.done + status.failed:,}/{status.total:,}{'' if status.input_complete else '+'}"]
     if status.per_second:
         parts += [f"{status.per_second:,.1f}/s", f"{timedelta(seconds=status.seconds_left or 0)} left"]
+    if status.awaited:
+        parts.append(f"{status.awaited:,} pages to fetch")
     if status.failed:
         parts.append(f"{status.failed:,} failed")
     if status.calls:
@@ -60,6 +65,7 @@ def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
     finally:
         live.stop()
     _show_positives(serow, status)
+    _account_for_pages(serow, status)
     conclude(status)
 
 
@@ -92,13 +98,25 @@ def causes(status: RunStatus) -> str:
     return ", ".join(f"{cause}: {number:,}" for cause, number in sorted(status.failures.items()))
 
 
+def _account_for_pages(serow: Serow, status: RunStatus) -> None:
+    if (pages := status.pages) == PageCounts():
+        return
+    say(
+        f"Pages: {pages.fetched:,} fetched, {pages.partial:,} classified by their teaser, "
+        f"{pages.dropped:,} dropped by filters, {pages.rejected:,} rejected."
+    )
+    with serow.database.read() as connection:
+        for url, reason in unfetched(connection, status.id, SHOWN_PAGES):
+            say(f"Not fetched: {shown(url)}: {reason}", "yellow")
+
+
 def _show_positives(serow: Serow, status: RunStatus) -> None:
     with serow.database.read() as connection:
         found = count_results(connection, Selection(run=status.id, positive=True))
     if not found:
         say("No article got a positive label." if status.done else "No article has a result.")
         return
-    shown = list(islice(serow.results(run=status.id, positive=True), TABLE_ROWS))
+    first = list(islice(serow.results(run=status.id, positive=True), TABLE_ROWS))
     rows = (
         (
             one.id,
@@ -106,7 +124,7 @@ def _show_positives(serow: Serow, status: RunStatus) -> None:
             f"{one.topic}: {one.label}" if len(status.topics) > 1 else one.label,
             one.explanation,
         )
-        for one in shown
+        for one in first
     )
     out.print(table(("Id", "Article", "Label", "Why"), rows, spaced=True))
-    say(f"\nShown: {len(shown)} of {found:,} found. To get every result: serow export -o results.csv")
+    say(f"\nShown: {len(first)} of {found:,} found. To get every result: serow export -o results.csv")
