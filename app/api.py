@@ -20,7 +20,7 @@ from serow.store.database import Database
 from serow.store.fetches import retry_fetches
 from serow.store.history import Flip, flips
 from serow.store.jobs import load_jobs
-from serow.store.results import Result, Selection, read_results
+from serow.store.results import Page, Result, Selection, read_page, read_results
 from serow.store.status import RunStatus, run_statuses
 from serow.workers.settings import load_settings
 
@@ -64,7 +64,7 @@ class Serow:
     ) -> RunStatus:
         """Read, queue, work and wait. Called again, it resumes, and pays for nothing twice."""
         return self.carry_out(
-            Intake(inputs, reading or ReadOptions()), resolve(asking, self.settings, reading), progress
+            Intake(inputs, reading or ReadOptions()), self.resolve(asking, reading), progress
         )
 
     def enqueue(
@@ -72,7 +72,7 @@ class Serow:
     ) -> RunStatus:
         """Read, queue and return. Workers do the rest."""
         intake = Intake(inputs, reading or ReadOptions())
-        run_id = self.open(intake, resolve(asking, self.settings, reading))
+        run_id = self.open(intake, self.resolve(asking, reading))
         intake.feed(self.database, run_id)
         return self.status(run_id)
 
@@ -93,9 +93,11 @@ class Serow:
         if not before.is_local and "model" not in asking and self.settings.model != before.model:
             raise SerowError(f"Run {run} used {before.model}. Name the model to use now with --model.")
         inherited = AskingKeywords(topic=[job.topic for job in jobs], model=before.model)
-        return self.carry_out(
-            StoredArticles(run, sample), resolve(inherited | asking, self.settings), progress
-        )
+        return self.carry_out(StoredArticles(run, sample), self.resolve(inherited | asking), progress)
+
+    def resolve(self, asking: AskingKeywords, reading: ReadOptions | None = None) -> Asking:
+        """The topics and options that these keywords mean here."""
+        return resolve(asking, self.settings, reading, self.database)
 
     def carry_out(self, articles: Feed, asking: Asking, progress: Progress | None = None) -> RunStatus:
         with self.crew.on_duty():
@@ -165,6 +167,10 @@ class Serow:
         return read_results(
             self.database, Selection(topic, label, run, since.isoformat() if since else None, positive, after)
         )
+
+    def changes(self, after: int = 0, limit: int = 500, *, topic: str | None = None) -> Page:
+        """One page of what is new or changed. Pass its `cursor` as the next `after`."""
+        return read_page(self.database, Selection(topic, after=after), limit)
 
     def compare(self, first: int, second: int) -> list[Flip]:
         """The articles that two runs labelled differently."""
