@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypedDict
 from msgspec.structs import replace
 
 from serow.app.own_topics import standing_topic
+from serow.engines.finetuned import pinned
 from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
 from serow.pipeline.topic_files import load_topic
@@ -58,7 +59,7 @@ def resolve(
     if len({topic.name for topic in loaded}) < len(topics):
         raise SerowError("Two of these topics have the same name. Give each its own `name`.")
     options = RunOptions(
-        model=keywords.get("model") or settings.model,
+        model=pinned(keywords.get("model") or settings.model),
         parameters=keywords.get("parameters", settings.parameters),
         trial=keywords.get("trial", False),
     )

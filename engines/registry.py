@@ -1,11 +1,16 @@
 """From a model's name to its engine. Engines are imported on demand, as each is slow to load."""
 
+from serow.engines import finetuned
 from serow.engines.interface import Engine
 from serow.engines.settings import EngineSettings
 from serow.pipeline.options import RunOptions
 
 
 def open_engine(options: RunOptions, settings: EngineSettings) -> Engine:
+    if options.model.startswith(finetuned.PREFIX):
+        from serow.engines.finetuned.engine import FinetunedEngine
+
+        return FinetunedEngine(options.model)
     if options.is_local:
         from serow.engines.local.engine import LocalEngine
 
@@ -17,6 +22,8 @@ def open_engine(options: RunOptions, settings: EngineSettings) -> Engine:
 
 def describe(model: str) -> str:
     """Which engine this is, and what to expect of it."""
+    if model.startswith(finetuned.PREFIX):
+        return finetuned.expectations(model)
     if RunOptions(model=model).is_local:
         from serow.engines.local import expectations
 

@@ -1,0 +1,1 @@
+"""Measuring a topic on labelled articles, and improving it."""

@@ -1,0 +1,76 @@
+"""A fine-tuned encoder as a run's engine. It reads the opening of each article, and only classifies."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec.structs import replace
+
+from serow.engines.finetuned import contents_hash, require_extra, unpinned
+from serow.engines.interface import Desk
+from serow.pipeline.digests import digest
+from serow.pipeline.errors import Blocked, SerowError
+from serow.pipeline.questions import Answer, Question
+from serow.pipeline.topics import Stage, Topic
+
+# Answers are stored, and a pause is noticed, after this many.
+STEP = 32
+
+
+class FinetunedEngine:
+    appetite = 4 * STEP
+
+    def __init__(self, model: str) -> None:
+        self._folder, self._hash = unpinned(model)
+        if contents_hash(self._folder) != self._hash:
+            raise SerowError(
+                f"{self._folder} does not hold the model that this run began with. "
+                "Put that model back, or start a new run with --model FOLDER."
+            )
+        require_extra()
+        from serow.engines.finetuned.classifier import Classifier
+
+        self._classifier = Classifier(self._folder)
+        self._thread = ThreadPoolExecutor(1, "serow-finetuned")
+
+    def signature(self, stage: Stage, topic: Topic) -> bytes:
+        return digest("finetuned", self._hash, stage, topic.wanted, topic.threshold)
+
+    def reads_text(self, stage: Stage) -> bool:
+        return True
+
+    async def prepare(self, topic: Topic, desk: Desk) -> Topic:
+        if set(topic.labels) != set(self._classifier.labels):
+            raise Blocked(
+                "setup",
+                f"The model in {self._folder} gives the labels {', '.join(self._classifier.labels)}, "
+                f"not those of '{topic.name}'. Name the topic that it was trained for with --topic.",
+            )
+        return replace(topic, summarize=False, reflect=())
+
+    async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer]:
+        from serow.engines.finetuned.classifier import as_input
+
+        answers = []
+        for start in range(0, len(questions), STEP):
+            await desk.permit()
+            step = questions[start : start + STEP]
+            work = self._thread.submit(
+                self._classifier.chances, [as_input(one.title, one.text) for one in step]
+            )
+            for question, chances in zip(step, await asyncio.wrap_future(work), strict=True):
+                answers.append(_decide(chances, question.topic))
+                desk.keep(question, answers[-1])
+        return answers
+
+    async def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+
+def _decide(chances: dict[str, float], topic: Topic) -> Answer:
+    allowed = list(chances)
+    if topic.threshold:
+        is_positive = sum(chances[label] for label in topic.wanted) >= topic.threshold
+        allowed = [label for label in chances if (label in topic.wanted) == is_positive]
+    label = max(allowed, key=chances.__getitem__)
+    return Answer("", label, chances[label])
