@@ -1,0 +1,127 @@
+"""Learning how far to trust a topic."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Unpack
+
+import numpy as np
+from msgspec.structs import asdict
+
+from serow.app.api import Serow
+from serow.app.asking import AskingKeywords, resolve
+from serow.app.evaluation import ablation
+from serow.app.evaluation.findings import Cutoff, Evaluation, Headline, Mistake, mean_score, spread_of
+from serow.app.evaluation.labelled import load_rows, name_of
+from serow.app.evaluation.predictions import Exam, Prediction, Setup, positive_chance
+from serow.app.trials import trials
+from serow.app.working import Progress
+from serow.pipeline.errors import SerowError
+from serow.pipeline.scoring import Score, ratios
+from serow.pipeline.sentences import lead
+from serow.pipeline.topics import Topic
+from serow.producer.inputs import Input, ReadOptions
+
+THRESHOLDS = np.arange(1, 50) / 50
+Attempts = Sequence[Sequence[Prediction]]
+"""Every row's prediction, under each seed."""
+
+
+def evaluate(
+    serow: Serow,
+    source: Input,
+    *,
+    folds: int | None = None,
+    seeds: int = 1,
+    ablate: bool = False,
+    reading: ReadOptions | None = None,
+    progress: Progress | None = None,
+    **keywords: Unpack[AskingKeywords],
+) -> list[Evaluation]:
+    """One evaluation for each topic. With `folds`, each fold's examples come from the rest of the file."""
+    if seeds < 1 or (folds is not None and folds < 2):
+        raise SerowError("An evaluation needs at least one seed and, if it has folds, at least two.")
+    asking = resolve(keywords, serow.settings, reading)
+    found = []
+    with trials(serow, asking, f"eval of {name_of(source)}", progress) as tried:
+        for exam in [Exam(tried, topic, load_rows(source, topic, reading)) for topic in asking.topics]:
+            earlier_runs = len(tried.statuses)
+            table, curve = ablation.ablate(exam, folds, seeds) if ablate else ([], [])
+            attempts = [
+                exam.predict(Setup(exam.topic, bool(folds), seed), exam.folds(folds, seed))
+                for seed in range(seeds)
+            ]
+            scores = [exam.score(attempt) for attempt in attempts]
+            every = [one for attempt in attempts for one in attempt]
+            evaluation = Evaluation(
+                file=name_of(source),
+                topic=exam.topic.name,
+                model=tried.options.model,
+                positive_labels=exam.topic.wanted,
+                **asdict(Headline.of(scores)),
+                articles=len(exam.rows),
+                failed=len({id(one.row) for one in every if not one.label}),
+                screened=len({id(one.row) for one in every if one.result.status == "screened"}),
+                left_out=exam.left_out,
+                synthetic=exam.synthetic,
+                folds=folds,
+                score=mean_score(scores),
+                spread=spread_of(scores),
+                seeds=[Headline.of([one]) for one in scores],
+                languages=_by_language(exam, attempts),
+                cutoffs=cutoffs(every, exam.topic),
+                ablation=table,
+                curve=curve,
+                bill=tried.bill(skip=earlier_runs),
+                mistakes=sorted(_mistakes(every), key=lambda one: (-one.seeds, -(one.confidence or 0))),
+            )
+            found.append(evaluation)
+    return found
+
+
+def cutoffs(predictions: Sequence[Prediction], topic: Topic) -> list[Cutoff]:
+    """Empty unless every label came with a probability."""
+    answered = [one for one in predictions if one.label]
+    chances = [positive_chance(one, topic) for one in answered]
+    if not answered or None in chances:
+        return []
+    is_positive = np.array([one.truth in topic.wanted for one in answered])
+    passes = np.array(chances, float) >= THRESHOLDS[:, None]
+    figures = ratios(
+        (passes & is_positive).sum(1), passes.sum(1), np.full(len(THRESHOLDS), is_positive.sum())
+    )
+    return [Cutoff(*row) for row in np.column_stack([THRESHOLDS, *figures]).tolist()]
+
+
+def _by_language(exam: Exam, attempts: Attempts) -> dict[str, Score]:
+    scores: dict[str, list[Score]] = defaultdict(list)
+    for attempt in attempts:
+        groups: dict[str, list[Prediction]] = defaultdict(list)
+        for one in attempt:
+            groups[one.result.language or "unknown"].append(one)
+        for language, group in groups.items():
+            scores[language].append(exam.score(group))
+    means = {language: mean_score(each) for language, each in scores.items()}
+    return dict(sorted(means.items(), key=lambda pair: -pair[1].articles))
+
+
+def _mistakes(predictions: Sequence[Prediction]) -> Iterator[Mistake]:
+    wrong: dict[int, list[Prediction]] = defaultdict(list)
+    for one in predictions:
+        if one.label and one.label != one.truth:
+            wrong[id(one.row)].append(one)
+    for times in wrong.values():
+        (article, example, _), result, label = times[0]
+        yield Mistake(
+            id=article.id,
+            stored_as=result.id,
+            title=article.title,
+            summary=result.summary or lead(article.text),
+            language=result.language,
+            truth=example.label,
+            predicted=str(label),
+            confidence=result.confidence,
+            explanation=result.explanation,
+            label_before_reflection=result.label_before_reflection,
+            screened=result.status == "screened",
+            seeds=len(times),
+        )

@@ -1,0 +1,169 @@
+"""Choosing a topic's stages, examples and threshold on held-out folds."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Unpack
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from serow.app.api import Serow
+from serow.app.asking import AskingKeywords, resolve
+from serow.app.evaluation.ablation import stage_choices
+from serow.app.evaluation.aims import Aim
+from serow.app.evaluation.labelled import load_rows, name_of
+from serow.app.evaluation.predictions import Exam, Prediction, Setup, positive_chance
+from serow.app.trials import Bill, Halted, only_topic, trials
+from serow.app.working import Progress
+from serow.pipeline.errors import SerowError
+from serow.pipeline.scoring import Score
+from serow.pipeline.topics import Topic
+from serow.producer.inputs import Input, ReadOptions
+
+log = logging.getLogger(__name__)
+
+# Of equally good thresholds the first wins, so the moderate ones lead.
+THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.15, 0.85, 0.1, 0.9, 0.05, 0.95, 0.02, 0.01)
+EXAMPLE_DRAWS = 3
+
+
+class Tried(Struct, frozen=True):
+    setting: str
+    score: Score
+
+
+class Tuning(Struct, frozen=True, kw_only=True):
+    topic: Topic
+    aim: str
+    reached: bool
+    """False if no setting had the recall that was asked for. The closest was chosen."""
+    before: Score
+    chosen: Tried
+    expected: Score
+    """Each fold under the setting that the other folds chose: the fairer guide to new articles."""
+    tried: list[Tried]
+    """Each with its best threshold."""
+    left_out: int
+    stopped: str | None
+    """Why the search ended early, as at the cap."""
+    bill: Bill
+
+
+class _Candidate(NamedTuple):
+    setup: Setup
+    predictions: list[Prediction]
+
+
+class _Search:
+    def __init__(self, exam: Exam, aim: Aim, folds: int) -> None:
+        self.exam, self.aim, self.folds = exam, aim, exam.folds(folds)
+        self.measured: list[list[_Candidate]] = []
+        """For each setting that was run, what it gave, and what each threshold would have given."""
+
+    def run(self) -> None:
+        is_free = self.exam.trials.options.is_local
+        draws = 0 if self.exam.is_finetuned else 1 if is_free else EXAMPLE_DRAWS
+        sources = [Setup(self.exam.topic), *(Setup(self.exam.topic, True, seed) for seed in range(draws))]
+        for setup in sources:
+            self._measure(setup)
+        # A paid model tries other stages on its best examples only.
+        for setup in sources if is_free else [self.best().setup]:
+            for topic in stage_choices(self.exam):
+                if topic != self.exam.topic:
+                    self._measure(setup._replace(topic=topic))
+
+    def best(self, among: Sequence[_Candidate] = (), without: range = range(0)) -> _Candidate:
+        """Of equals the earliest wins, so nothing changes without a gain."""
+
+        def merit(candidate: _Candidate) -> tuple[float, ...]:
+            counted = candidate.predictions[: without.start] + candidate.predictions[without.stop :]
+            return self.aim.merit(
+                self.exam.topic, [one.truth for one in counted], [one.label for one in counted]
+            )
+
+        return max(among or [candidate for group in self.measured for candidate in group], key=merit)
+
+    def nested(self) -> list[Prediction]:
+        predictions: list[Prediction] = []
+        for fold in self.folds:
+            span = range(len(predictions), len(predictions) + len(fold))
+            predictions += self.best(without=span).predictions[span.start : span.stop]
+        return predictions
+
+    def tried(self, candidate: _Candidate) -> Tried:
+        return Tried(self._described(candidate.setup), self.exam.score(candidate.predictions))
+
+    def _measure(self, setup: Setup) -> None:
+        log.info("Trying: %s", self._described(setup))
+        candidate = _Candidate(setup, self.exam.predict(setup, self.folds))
+        self.measured.append([candidate, *self._at_thresholds(candidate)])
+
+    def _at_thresholds(self, candidate: _Candidate) -> Iterator[_Candidate]:
+        setup, topic = candidate.setup, candidate.setup.topic
+        chances = [positive_chance(one, topic) for one in candidate.predictions]
+        # A second look has its own say, which a threshold's effect cannot be worked out from.
+        is_final = self.exam.is_finetuned or not topic.reflect
+        if not (self.exam.trials.options.is_local and is_final and any(chances)):
+            return
+        negative, positive = sorted(topic.labels, key=lambda label: label in topic.wanted)
+        for threshold in THRESHOLDS:
+            predictions = [
+                one if chance is None else one._replace(label=positive if chance >= threshold else negative)
+                for one, chance in zip(candidate.predictions, chances, strict=True)
+            ]
+            yield _Candidate(setup._replace(topic=replace(topic, threshold=threshold)), predictions)
+
+    def _described(self, setup: Setup) -> str:
+        topic, is_local = setup.topic, self.exam.trials.options.is_local
+        switches = {} if is_local else {"explain": topic.explain, "summarize": topic.summarize}
+        switches |= {} if self.exam.is_finetuned else {"reflect": bool(topic.reflect)}
+        drawn = "the file's examples" if is_local else f"draw {setup.seed + 1} from the file"
+        parts = [drawn if setup.learns_from_file else "the topic's examples"]
+        parts += [name if is_on else f"no {name}" for name, is_on in switches.items()]
+        return ", ".join(parts + ([f"threshold {topic.threshold:g}"] if topic.threshold else []))
+
+
+def tune(
+    serow: Serow,
+    source: Input,
+    *,
+    min_recall: float | None = None,
+    macro: bool = False,
+    folds: int = 5,
+    reading: ReadOptions | None = None,
+    progress: Progress | None = None,
+    **keywords: Unpack[AskingKeywords],
+) -> Tuning:
+    """Aim at the best F1, the best macro-F1, or the best precision with at least `min_recall`."""
+    if folds < 2 or (min_recall is not None and (macro or not 0 < min_recall <= 1)):
+        raise SerowError("Tuning needs two or more folds, and one aim: a least recall up to 1, or macro-F1.")
+    asking, aim = resolve(keywords, serow.settings, reading), Aim(min_recall, macro)
+    topic, stopped = only_topic(asking), None
+    with trials(serow, asking, f"tuning on {name_of(source)}", progress) as tried:
+        exam = Exam(tried, topic, load_rows(source, topic, reading))
+        positives = sum(row.example.label in topic.wanted for row in exam.rows)
+        if positives < folds or len({row.example.label for row in exam.rows}) < 2:
+            raise SerowError(
+                f"Tuning on {folds} folds needs at least {folds} positive articles, and articles of another "
+                f"label. This file has {positives} positives among {len(exam.rows)}. Label more articles."
+            )
+        search = _Search(exam, aim, folds)
+        try:
+            search.run()
+        except Halted as halt:
+            if not search.measured:
+                raise
+            stopped = str(halt)
+    chosen = search.tried(best := search.best())
+    return Tuning(
+        topic=exam.taught(best.setup),
+        aim=str(aim),
+        reached=chosen.score.positive.recall.value >= (min_recall or 0),
+        before=exam.score(search.measured[0][0].predictions),
+        chosen=chosen,
+        expected=exam.score(search.nested()),
+        tried=[search.tried(search.best(group)) for group in search.measured],
+        left_out=exam.left_out,
+        stopped=stopped,
+        bill=tried.bill(),
+    )

@@ -1,0 +1,79 @@
+"""Whole articles judged sentence by sentence, as for subjectivity."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Unpack
+
+from msgspec import Struct
+
+from serow.app.api import Serow
+from serow.app.asking import AskingKeywords, resolve
+from serow.app.trials import Bill, Trials, only_topic, trials, with_text
+from serow.app.working import Progress
+from serow.pipeline.articles import Article
+from serow.pipeline.sentences import split_sentences
+from serow.pipeline.topics import Topic
+from serow.producer.inputs import Input, ReadOptions, read
+
+# Memory holds one run's articles at a time.
+ARTICLES_PER_RUN = 500
+
+
+class Sentence(Struct, frozen=True):
+    text: str
+    label: str | None
+    confidence: float | None
+    explanation: str | None
+    error: str | None
+
+
+class Share(Struct, frozen=True, kw_only=True):
+    id: str | None
+    url: str | None
+    title: str
+    share: float | None
+    """Of the sentences that did not fail, those with a positive label. Null if all failed."""
+    positive: int
+    failed: int
+    sentences: list[Sentence]
+
+
+def judge_sentences(
+    serow: Serow,
+    *inputs: Input,
+    each: Callable[[Share], object],
+    reading: ReadOptions | None = None,
+    progress: Progress | None = None,
+    **keywords: Unpack[AskingKeywords],
+) -> tuple[Bill, int]:
+    """Hand `each` every article's share, in order. Returns the bill, and how many records were rejected."""
+    asking = resolve(AskingKeywords(topic="subjectivity") | keywords, serow.settings, reading)
+    topic, records, rejected = only_topic(asking), read(inputs, reading or ReadOptions()), 0
+    with trials(serow, asking, "sentences of articles", progress) as tried:
+        while batch := list(islice(records, ARTICLES_PER_RUN)):
+            articles = list(with_text(batch))
+            rejected += len(batch) - len(articles)
+            for share in _shares(tried, topic, articles):
+                each(share)
+    return tried.bill(), rejected
+
+
+def _shares(tried: Trials, topic: Topic, articles: Sequence[Article]) -> Iterator[Share]:
+    parted = [split_sentences(one.text) or [one.title] for one in articles]
+    results = iter(tried.ask(topic, [Article(text=text) for texts in parted for text in texts]))
+    for article, texts in zip(articles, parted, strict=True):
+        sentences = [
+            Sentence(text, result.label, result.confidence, result.explanation, result.error)
+            for text, result in zip(texts, results, strict=False)
+        ]
+        failed = sum(one.error is not None for one in sentences)
+        positive = sum(one.label in topic.wanted for one in sentences)
+        yield Share(
+            id=article.id,
+            url=article.url,
+            title=article.title,
+            share=positive / (len(sentences) - failed) if failed < len(sentences) else None,
+            positive=positive,
+            failed=failed,
+            sentences=sentences,
+        )
