@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Unpack
 
 from serow.app.api import Serow
-from serow.app.asking import AskingKeywords, resolve
+from serow.app.asking import AskingKeywords
 from serow.app.evaluation.labelled import ORIGIN, Row, load_rows, marks_of, name_of, real
 from serow.app.rewriting import Written, as_record, passages, rewrite, rewriting
 from serow.app.trials import Trials, only_topic
@@ -22,7 +22,7 @@ def augment(
     **keywords: Unpack[AskingKeywords],
 ) -> Written:
     """The file's rows, then for each a synthetic one of the opposite class, made from its opening."""
-    asking = resolve(keywords, serow.settings, reading)
+    asking = serow.resolve(keywords, reading)
     topic = only_topic(asking)
     rows = real(load_rows(source, topic, reading))
 
@@ -61,7 +61,7 @@ def draft_explanations(
     **keywords: Unpack[AskingKeywords],
 ) -> Written:
     """The file's rows. Those that lacked an explanation get one, and the model's name in `drafted_by`."""
-    asking = resolve(keywords, serow.settings, reading)
+    asking = serow.resolve(keywords, reading)
     topic = only_topic(asking)
     rows = load_rows(source, topic, reading)
     lacking = [at for at, row in enumerate(rows) if not row.example.explanation]

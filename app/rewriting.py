@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Unpack
 from msgspec.structs import asdict, replace
 
 from serow.app.api import Serow
-from serow.app.asking import Asking, AskingKeywords, resolve
+from serow.app.asking import Asking, AskingKeywords
 from serow.app.trials import Bill, Trials, trials, with_text
 from serow.app.working import Progress
 from serow.pipeline.articles import Article
@@ -74,7 +74,7 @@ def translate(
     serow: Serow, texts: Sequence[str], language: str = "English", **keywords: Unpack[AskingKeywords]
 ) -> list[str | None]:
     """Each text in `language`, or null where any part of it failed."""
-    with rewriting(serow, resolve(keywords, serow.settings), f"translation into {language}", None) as tried:
+    with rewriting(serow, serow.resolve(keywords), f"translation into {language}", None) as tried:
         return translations(tried, texts, language)
 
 
@@ -88,7 +88,7 @@ def translate_file(
     **keywords: Unpack[AskingKeywords],
 ) -> Written:
     """The articles with their titles and texts in `language`. Labels and other columns stay as they are."""
-    asking = resolve(keywords, serow.settings, reading)
+    asking = serow.resolve(keywords, reading)
     records = list(read([source], reading or ReadOptions()))
     articles = list(with_text(records))
     with rewriting(serow, asking, f"translation into {language}", progress) as tried:

@@ -7,7 +7,7 @@ from typing import Unpack
 from msgspec import Struct
 
 from serow.app.api import Serow
-from serow.app.asking import AskingKeywords, resolve
+from serow.app.asking import AskingKeywords
 from serow.app.trials import Bill, Trials, only_topic, trials, with_text
 from serow.app.working import Progress
 from serow.pipeline.articles import Article
@@ -47,7 +47,7 @@ def judge_sentences(
     **keywords: Unpack[AskingKeywords],
 ) -> tuple[Bill, int]:
     """Hand `each` every article's share, in order. Returns the bill, and how many records were rejected."""
-    asking = resolve(AskingKeywords(topic="subjectivity") | keywords, serow.settings, reading)
+    asking = serow.resolve(AskingKeywords(topic="subjectivity") | keywords, reading)
     topic, records, rejected = only_topic(asking), read(inputs, reading or ReadOptions()), 0
     with trials(serow, asking, "sentences of articles", progress) as tried:
         while batch := list(islice(records, ARTICLES_PER_RUN)):

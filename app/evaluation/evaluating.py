@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from serow.app.api import Serow
-from serow.app.asking import AskingKeywords, resolve
+from serow.app.asking import AskingKeywords
 from serow.app.evaluation import ablation
 from serow.app.evaluation.findings import Cutoff, Evaluation, Headline, Mistake, mean_score, spread_of
 from serow.app.evaluation.labelled import load_rows, name_of
@@ -40,7 +40,7 @@ def evaluate(
     """One evaluation for each topic. With `folds`, each fold's examples come from the rest of the file."""
     if seeds < 1 or (folds is not None and folds < 2):
         raise SerowError("An evaluation needs at least one seed and, if it has folds, at least two.")
-    asking = resolve(keywords, serow.settings, reading)
+    asking = serow.resolve(keywords, reading)
     found = []
     with trials(serow, asking, f"eval of {name_of(source)}", progress) as tried:
         for exam in [Exam(tried, topic, load_rows(source, topic, reading)) for topic in asking.topics]:

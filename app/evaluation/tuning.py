@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from serow.app.api import Serow
-from serow.app.asking import AskingKeywords, resolve
+from serow.app.asking import AskingKeywords
 from serow.app.evaluation.ablation import stage_choices
 from serow.app.evaluation.aims import Aim
 from serow.app.evaluation.labelled import load_rows, name_of
@@ -137,7 +137,7 @@ def tune(
     """Aim at the best F1, the best macro-F1, or the best precision with at least `min_recall`."""
     if folds < 2 or (min_recall is not None and (macro or not 0 < min_recall <= 1)):
         raise SerowError("Tuning needs two or more folds, and one aim: a least recall up to 1, or macro-F1.")
-    asking, aim = resolve(keywords, serow.settings, reading), Aim(min_recall, macro)
+    asking, aim = serow.resolve(keywords, reading), Aim(min_recall, macro)
     topic, stopped = only_topic(asking), None
     with trials(serow, asking, f"tuning on {name_of(source)}", progress) as tried:
         exam = Exam(tried, topic, load_rows(source, topic, reading))
