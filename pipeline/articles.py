@@ -1,10 +1,12 @@
-"""An article as it was read."""
+"""An article as it was read, and how it is recognised when it is read again."""
 
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from serow.pipeline.digests import digest
+from serow.pipeline.urls import canonical_url
 
 
 class Article(Struct, kw_only=True):
@@ -18,9 +20,42 @@ class Article(Struct, kw_only=True):
     source: str | None = None
     language: str | None = None
     partial: bool = False
+    """There is only a link, a title or a teaser. The whole text is at `url`."""
     extra: dict[str, Any] = {}
+    identity: str | None = None
+    """What the article's versions have in common, where anything does."""
+    is_page: bool = False
+    """It stands for all that is at its address, as a feed's entry does. A table's row may be a part."""
 
 
 def content_digest(title: str, text: str) -> bytes:
     """What twins have in common: articles with the same digest share their answers."""
     return digest(title, text)
+
+
+def article_key(article: Article, content: bytes | None = None) -> bytes:
+    """Equal for the same version of the same article. Pass its content digest if that is at hand."""
+    names: tuple[object, ...] = (article.id, article.url and canonical_url(article.url))
+    if not any(names):
+        names = (article.published, article.source, sorted(article.extra.items()))
+    return digest(names, content or content_digest(article.title, article.text))
+
+
+def public_id(article: Article, key: bytes | None = None) -> str:
+    """The user's own id, or one that is the same in every database. A page's outlasts changes to its text."""
+    if article.id:
+        return article.id
+    return (digest(article.identity) if article.is_page else key or article_key(article)).hex()[:16]
+
+
+def completed(teaser: Article, page: Article) -> Article:
+    """The article that a link or a teaser stood for."""
+    return replace(
+        teaser,
+        title=teaser.title or page.title,
+        text=page.text,
+        published=teaser.published or page.published,
+        source=teaser.source or page.source,
+        language=teaser.language or page.language,
+        partial=False,
+    )

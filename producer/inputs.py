@@ -1,58 +1,61 @@
 """From what the user names to a stream of articles."""
 
-import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
+from typing import Any
 
 from serow.pipeline.articles import Article
-from serow.pipeline.errors import SerowError
+from serow.producer.columns import check_chosen
+from serow.producer.documents import Reading
+from serow.producer.files import local_files, remote_files, standard_input
+from serow.producer.filters import Filters
+from serow.producer.memory import Collection
+from serow.producer.options import ReadOptions
+from serow.producer.records import Dropped, Record, Rejected, Sitemap, Source, Tally
+from serow.producer.streams import Document
 
-Input = str | Path | Iterable[Mapping[str, Any]]
-"""A path, or records that are already in memory."""
+__all__ = ["Input", "ReadOptions", "Rejected", "read", "read_file", "sources_of"]
 
-_NAMES = {
-    "content": "text",
-    "body": "text",
-    "headline": "title",
-    "link": "url",
-    "conservation_label": "label",
-}
+Input = str | Path | Iterable[Mapping[str, Any]] | Source
+"""A path, a pattern, a URL, `-` for standard input, or records in memory, such as a DataFrame."""
 
-
-class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    columns: dict[str, str] = {}
-    """The user's name for any field that Serow does not recognise by itself."""
+_DATABASE = re.compile(r"(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle|\w+\+\w+)(\+\w+)?://")
 
 
-class Rejected(NamedTuple):
-    place: str
-    reason: str
+def read(
+    inputs: Sequence[Input], options: ReadOptions, tally: Tally | None = None
+) -> Iterator[Article | Rejected]:
+    """What the filters keep, and what is rejected. `tally` counts what is left out. No page is fetched."""
+    filters = Filters(options)
+    for source in [source for one in inputs for source in sources_of(one, options)]:
+        for record in source.records():
+            if isinstance(record, Article):
+                record = filters.drops(record, final=not options.fetch) or record
+            if tally is not None and not isinstance(record, Article):
+                tally.leave_out(record)
+            if not isinstance(record, Dropped):
+                yield record
 
 
-def read(inputs: Sequence[Input], options: ReadOptions) -> Iterator[Article | Rejected]:
-    names = _NAMES | {column: field for field, column in options.columns.items()}
-    for one in inputs:
-        for number, record in enumerate(_records(one), 1):
-            fields = {names.get(name, name): value for name, value in record.items()}
-            known = {
-                name: str(fields.pop(name) or "").strip()
-                for name in ("id", "url", "title", "text")
-                if name in fields
-            }
-            article = msgspec.convert(known | {"extra": fields}, Article)
-            yield (
-                article if article.title or article.text else Rejected(f"record {number}", "no title or text")
-            )
+def read_file(path: Path, name: str, options: ReadOptions) -> Iterator[Record | Sitemap]:
+    """The unfiltered records of a downloaded file. `name` is its address."""
+    return Reading(Document(name, partial(path.open, "rb"), options)).records()
 
 
-def _records(one: Input) -> Iterator[Mapping[str, Any]]:
+def sources_of(one: Input, options: ReadOptions) -> list[Source]:
+    check_chosen(options.columns)
+    if isinstance(one, Source):
+        return [one]
     if not isinstance(one, str | Path):
-        yield from one
-        return
-    if not Path(one).is_file():
-        raise SerowError(f"There is no file named {one}.")
-    with Path(one).open(encoding="utf-8", newline="") as lines:
-        yield from map(msgspec.json.decode, lines) if str(one).endswith(".jsonl") else csv.DictReader(lines)
+        return [Collection(one, options)]
+    if one == "-":
+        return [standard_input(options)]
+    if isinstance(one, Path) or "://" not in one:
+        return local_files(str(one), options)
+    if _DATABASE.match(one) or options.table or options.query:
+        from serow.producer.databases import Table
+
+        return [Table(one, options)]
+    return remote_files(one, options)

@@ -1,50 +1,172 @@
 """Storing what is read, and queueing it for a run."""
 
 import logging
-import secrets
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, select, update
 
 from serow.pipeline.articles import Article
-from serow.producer.inputs import Input, ReadOptions, Rejected, read
-from serow.store import runs
-from serow.store.articles import store_articles
+from serow.pipeline.digests import digest
+from serow.producer.filters import Filters
+from serow.producer.inputs import Input, sources_of
+from serow.producer.options import ReadOptions
+from serow.producer.records import Dropped, Record, Rejected, Source, Tally, Unreadable, place_in
+from serow.store import runs, schema
+from serow.store.articles import admit
 from serow.store.database import Database
 
 log = logging.getLogger(__name__)
 
 BATCH = 500
+BATCH_CHARACTERS = 2**20
+LONGEST_WAIT = 0.25
+"""The most seconds that a record of a slow input waits to be stored."""
+
+
+class Position(msgspec.Struct):
+    """How far a run's inputs have been read. It is stored with each batch."""
+
+    stamp: str = ""
+    source: int = 0
+    mark: Any = None
+    tally: Tally = msgspec.field(default_factory=Tally)
 
 
 class Intake:
     """One reading of some inputs. Unreadable ones are refused here, before a run is opened for them."""
 
     def __init__(self, inputs: Sequence[Input], options: ReadOptions) -> None:
-        records = read(inputs, options)
-        self._records = chain(list(islice(records, 1)), records)
-        self.name = ", ".join(str(one) if isinstance(one, str | Path) else "(records)" for one in inputs)
-        self.fingerprint: object = ([_fingerprint(one) for one in inputs], options)
+        self._options, self._filters = options, Filters(options)
+        groups = [sources_of(one, options) for one in inputs]
+        self._sources = [source for group in groups for source in group]
+        for source in self._sources:
+            source.identify()
+        for source in self._sources[1:]:
+            source.check()
+        first = chain.from_iterable(source.records() for source in self._sources[:1])
+        self._first = chain(list(islice(first, 1)), first)
+        names = [_name(one, group) for one, group in zip(inputs, groups, strict=True)]
+        self.name = ", ".join(names) if len(names) < 6 else f"{names[0]} and {len(names) - 1:,} more"
+        self.fingerprint: object = (digest([source.fingerprint for source in self._sources]), options)
         """Equal for the same inputs, which makes them the same run."""
+        self.tally = Tally()
 
     def feed(self, database: Database, run_id: int) -> None:
-        new = known = rejected = 0
-        while batch := list(islice(self._records, BATCH)):
-            for record in batch:
-                if isinstance(record, Rejected):
-                    rejected += 1
-                    log.warning("Rejected %s: %s", *record)
-            with database.write() as connection:
-                stored = store_articles(connection, [one for one in batch if isinstance(one, Article)])
-                runs.add_work(connection, run_id, [(one.id, one.content) for one in stored])
-            new += sum(one.is_new for one in stored)
-            known += sum(not one.is_new for one in stored)
+        start = self._start(database, run_id)
+        batch = _Batch(database, run_id, self._options, start)
+        with batch.flowing():
+            for at, source in islice(enumerate(self._sources), start.source, None):
+                mark = start.mark if at == start.source else None
+                records = self._first if at == 0 and mark is None else source.records(mark)
+                for record in records:
+                    if isinstance(record, Article):
+                        record = self._judged(record, source)
+                    if isinstance(record, Rejected):
+                        log.warning("Rejected %s: %s", *record)
+                    batch.add(record, at, source.mark)
+        self.tally = batch.finish(len(self._sources), all(one.stamp is not None for one in self._sources))
+        log.info("Read %s: %s.", self.name, self.tally)
+
+    def _judged(self, article: Article, source: Source) -> Record:
+        if not (article.title or article.text or self._options.fetch):
+            return Rejected(place_in(source.name, source.place), "it is only a link, and --no-fetch is given")
+        return self._filters.drops(article, final=not self._options.fetch) or article
+
+    def _start(self, database: Database, run_id: int) -> Position:
+        """Where an earlier reading of the very same inputs stopped, or else the beginning."""
+        stamp = digest([source.stamp for source in self._sources]).hex()
+        this_run = schema.runs.c.id == run_id
         with database.write() as connection:
-            runs.complete_input(connection, run_id, rejected)
-        log.info("Read %s: %d new, %d already there, %d rejected.", self.name, new, known, rejected)
+            stored = connection.scalar(select(schema.runs.c.position).where(this_run))
+            position = msgspec.json.decode(stored or "{}", type=Position)
+            if position.stamp != stamp:
+                position = Position(stamp)
+            if position.source < len(self._sources):
+                connection.execute(update(schema.runs).where(this_run).values(input_complete=False))
+        tally = position.tally
+        tally.known, tally.new, tally.links = tally.known + tally.new + tally.links, 0, 0
+        return position
 
 
-def _fingerprint(one: Input) -> object:
-    if isinstance(one, str | Path):
-        return str(Path(one).resolve()), Path(one).stat().st_size
-    return secrets.token_hex()
+class _Batch:
+    """Records on their way to the database, with the position that they bring the reading to."""
+
+    def __init__(self, database: Database, run_id: int, options: ReadOptions, start: Position) -> None:
+        self._database, self._run_id, self._options, self._position = database, run_id, options, start
+        self._lock = threading.Lock()
+        self._articles: list[Article] = []
+        self._count = self._characters = self._flushes = 0
+        self._can_resume = self._is_sound = True
+
+    def add(self, record: Record, source: int, mark: Any) -> None:
+        with self._lock:
+            if isinstance(record, Rejected | Dropped):
+                self._position.tally.leave_out(record)
+                # What made a file unreadable may pass, so it is tried again next time.
+                self._is_sound &= not isinstance(record, Unreadable)
+            else:
+                self._articles.append(record)
+                self._characters += len(record.text)
+            self._position.source, self._position.mark, self._can_resume = source, mark, mark is not None
+            self._count += 1
+            if self._count >= BATCH or self._characters >= BATCH_CHARACTERS:
+                self._flush()
+
+    @contextmanager
+    def flowing(self) -> Iterator[None]:
+        """Store what has come while the reading waits for more."""
+        over = threading.Event()
+
+        def flush_when_idle() -> None:
+            seen = self._flushes
+            while not over.wait(LONGEST_WAIT / 2):
+                # After a failure the records stay, and the reading thread meets the same error.
+                with self._lock, suppress(Exception):
+                    if self._count and self._flushes == seen:
+                        self._flush()
+                    seen = self._flushes
+
+        threading.Thread(target=flush_when_idle, name="serow-intake", daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+    def finish(self, sources: int, is_unchanging: bool) -> Tally:
+        with self._lock:
+            self._position.source, self._position.mark, self._can_resume = sources, None, is_unchanging
+            self._flush(is_last=True)
+        return self._position.tally
+
+    def _flush(self, is_last: bool = False) -> None:
+        with self._database.write() as connection:
+            position = msgspec.structs.replace(
+                self._position, tally=self._position.tally + self._store(connection)
+            )
+            note = runs.as_json(position) if self._can_resume and self._is_sound else None
+            this_run = update(schema.runs).where(schema.runs.c.id == self._run_id)
+            connection.execute(this_run.values(position=note, rejected=position.tally.rejected))
+            if is_last:
+                runs.complete_input(connection, self._run_id, position.tally.rejected)
+        self._position, self._articles, self._count, self._characters = position, [], 0, 0
+        self._flushes += 1
+
+    def _store(self, connection: Connection) -> Tally:
+        readable = [one for one in self._articles if one.title or one.text]
+        stored = admit(connection, self._run_id, readable)
+        new = sum(one.is_new for one in stored)
+        return Tally(new=new, known=len(stored) - new, rejected=len(self._articles) - len(readable))
+
+
+def _name(one: Input, sources: list[Source]) -> str:
+    return (
+        str(one)
+        if len(sources) > 1 and isinstance(one, str | Path) and "@" not in str(one)
+        else sources[0].name
+    )

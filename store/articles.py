@@ -1,31 +1,32 @@
-"""Storing articles."""
+"""Storing articles, and linking each changed one to its first version."""
 
 import time
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, bindparam, func, select, update
 
-from serow.pipeline.articles import Article, content_digest
+from serow.pipeline.articles import Article, article_key, content_digest, public_id
 from serow.pipeline.digests import digest
-from serow.store.schema import articles
+from serow.store.runs import add_work, as_json
+from serow.store.schema import articles, jobs, work
 from serow.store.sql import insert_rows
 
-_COLUMNS = [
-    "key",
-    "content",
-    "public_id",
-    "url",
-    "published",
-    "source",
-    "language",
-    "partial",
-    "added_at",
-    "title",
-    "extra",
-    "text",
-]
+_COLUMNS = (
+    *("key", "content", "public_id", "identity", "first_id", "url", "published", "source", "language"),
+    *("partial", "added_at", "title", "extra", "text"),
+)
+_BY_KEY = select(
+    *articles.c["key", "id", "published", "source", "language", "extra"],
+    articles.c.text.is_(None).label("is_pruned"),
+).where(articles.c.key.in_(bindparam("keys")))
+_VERSIONS = select(
+    *articles.c["identity", "id", "content", "partial"],
+    func.coalesce(articles.c.first_id, articles.c.id).label("first"),
+    articles.c.text.is_(None).label("is_pruned"),
+).where(articles.c.identity.in_(bindparam("identities")))
 
 
 class Stored(NamedTuple):
@@ -34,20 +35,117 @@ class Stored(NamedTuple):
     is_new: bool
 
 
-def store_articles(connection: Connection, batch: Sequence[Article]) -> list[Stored]:
-    """One entry for each article, in order. An article that is already there is left as it is."""
-    now, rows = time.time(), []
-    for one in batch:
-        content = content_digest(one.title, one.text)
-        extra = msgspec.json.encode(one.extra).decode() if one.extra else None
-        identity = (one.id, one.url) if one.id or one.url else (one.published, one.source, extra)
-        key = digest(identity, content)
-        about = (one.id or key.hex()[:16], one.url, one.published, one.source, one.language, one.partial)
-        rows.append((key, content, *about, now, one.title, extra, one.text))
+class _Entry(NamedTuple):
+    article: Article
+    content: bytes
+    key: bytes
+    identity: bytes | None
+
+    @classmethod
+    def of(cls, article: Article) -> "_Entry":
+        content = content_digest(article.title, article.text)
+        identity = digest(article.identity) if article.identity else None
+        return cls(article, content, article_key(article, content), identity)
+
+
+def admit(connection: Connection, run_id: int, batch: Sequence[Article]) -> list[Stored]:
+    """Store articles and queue them for a run."""
+    stored = store_articles(connection, batch, run_id)
+    add_work(connection, run_id, [(one.id, one.content) for one in stored])
+    return stored
+
+
+def store_articles(
+    connection: Connection, batch: Sequence[Article], run_id: int | None = None
+) -> list[Stored]:
+    """One entry for each article, in order. Two rows that one run reads are never each other's versions."""
+    waiting = dict(enumerate(map(_Entry.of, batch)))
+    stored: dict[int, Stored] = {}
+    while waiting:
+        # A page's second version takes a second turn, when the first has an id to be linked to.
+        turn: dict[object, int] = {}
+        for at, one in waiting.items():
+            turn.setdefault(one.identity if one.article.is_page else at, at)
+        entries = [waiting.pop(at) for at in turn.values()]
+        stored |= zip(turn.values(), _store(connection, entries, run_id), strict=True)
+    return [stored[at] for at in range(len(batch))]
+
+
+def _store(connection: Connection, entries: list[_Entry], run_id: int | None) -> list[Stored]:
+    distinct = {one.key: one for one in reversed(entries)}
+    versions = _versions(connection, entries)
+    taken = _read_by(connection, run_id, [row.id for rows in versions.values() for row in rows])
+    sharers = Counter(one.identity for one in distinct.values())
+    found: dict[bytes, Stored] = {}
+    rows, now = [], time.time()
+    for article, content, key, identity in (distinct[key] for key in dict.fromkeys(e.key for e in entries)):
+        earlier, first = versions.get(identity, []), None
+        if len({row.first for row in earlier}) == 1 and sharers[identity] == 1:
+            is_taken = any(row.id in taken for row in earlier)
+            better = [row for row in earlier if not row.is_pruned and (row.id in taken or not row.partial)]
+            if article.partial and better and (article.is_page or not is_taken):
+                found[key] = Stored(better[-1].id, better[-1].content, False)
+                continue
+            first = earlier[0].first if article.is_page or not is_taken else None
+        about = (article.url, article.published, article.source, article.language, article.partial, now)
+        extra = as_json(article.extra) if article.extra else None
+        names = (key, content, public_id(article, key), identity, first)
+        rows.append((*names, *about, article.title, extra, article.text))
     tail = "ON CONFLICT (key) DO NOTHING RETURNING key, id"
-    new = {row.key: row.id for row in insert_rows(connection, articles, _COLUMNS, rows, tail)}
-    ids = dict(new)
+    new = {key: number for key, number in insert_rows(connection, articles, _COLUMNS, rows, tail)}
     if known := [row[0] for row in rows if row[0] not in new]:
-        found = connection.execute(select(articles.c.key, articles.c.id).where(articles.c.key.in_(known)))
-        ids |= {row.key: row.id for row in found}
-    return [Stored(ids[key], content, new.pop(key, None) is not None) for key, content, *_ in rows]
+        for row in connection.execute(_BY_KEY, {"keys": known}).all():
+            found[row.key] = Stored(row.id, distinct[row.key].content, False)
+            _refresh(connection, row, distinct[row.key].article)
+    stored = []
+    for _, content, key, _ in entries:
+        stored.append(found.get(key) or Stored(new[key], content, True))
+        found.setdefault(key, stored[-1]._replace(is_new=False))
+    return stored
+
+
+def known_pages(connection: Connection, batch: Sequence[Article]) -> list[Stored | None]:
+    """For each link or teaser, the latest whole version that is stored, if there is one."""
+    entries = [_Entry.of(article) for article in batch]
+    latest = {
+        identity: Stored(row.id, row.content, False)
+        for identity, rows in _versions(connection, entries).items()
+        if len({row.first for row in rows}) == 1
+        for row in rows
+        if not row.partial and not row.is_pruned
+    }
+    return [latest.get(one.identity) for one in entries]
+
+
+def _versions(connection: Connection, entries: list[_Entry]) -> dict[bytes | None, list[Any]]:
+    """What is stored under these identities, oldest first."""
+    versions = defaultdict(list)
+    if identities := list({one.identity for one in entries if one.identity}):
+        for row in connection.execute(_VERSIONS.order_by(articles.c.id), {"identities": identities}):
+            versions[row.identity].append(row)
+    return versions
+
+
+def _read_by(connection: Connection, run_id: int | None, article_ids: list[int]) -> set[int]:
+    if run_id is None or not article_ids:
+        return set()
+    its_job = select(func.min(jobs.c.id)).where(jobs.c.run_id == run_id).scalar_subquery()
+    these = select(work.c.article_id).where(work.c.job_id == its_job, work.c.article_id.in_(article_ids))
+    return set(connection.scalars(these))
+
+
+def _refresh(connection: Connection, row: Row[Any], article: Article) -> None:
+    """Take over columns that were added or corrected since, and a text that was pruned."""
+    changes = {
+        name: value
+        for name in ("published", "source", "language")
+        if (value := getattr(article, name)) and value != getattr(row, name)
+        if not (article.is_page and getattr(row, name))
+    }
+    if article.extra and row.extra != as_json(article.extra):
+        merged = as_json(msgspec.json.decode(row.extra or "{}") | article.extra)
+        changes |= {"extra": merged} if merged != row.extra else {}
+    if row.is_pruned:
+        changes["text"] = article.text
+    if changes:
+        connection.execute(update(articles).where(articles.c.id == row.id).values(changes))

@@ -16,15 +16,22 @@ commands = Typer()
 @commands.command()
 @with_options(reading=reading_options)
 def preview(inputs: Inputs, reading: "ReadOptions") -> None:
-    """Print the articles as read, as JSON Lines. Stores nothing."""
-    from serow.app.cli.terminal import print_json, say
-    from serow.producer.inputs import Rejected, read
+    """Print the articles as read, as JSON Lines. Stores nothing, and fetches no linked page."""
+    from msgspec.structs import asdict
 
-    rejected = 0
-    for record in read(inputs, reading):
+    from serow.app.cli.terminal import print_json, say, show_logs
+    from serow.pipeline.articles import public_id
+    from serow.producer.inputs import read
+    from serow.producer.records import Rejected, Tally
+
+    show_logs()
+    tally, count = Tally(), 0
+    for record in read(inputs, reading, tally):
         if isinstance(record, Rejected):
-            rejected += 1
             say(f"Rejected {record.place}: {record.reason}", "yellow")
         else:
-            print_json(record)
-    raise Exit(1 if rejected else 0)
+            count += 1
+            fields = asdict(record) | {"id": public_id(record)}
+            print_json({name: value for name, value in fields.items() if name not in ("identity", "is_page")})
+    say(f"{count:,} article{'s' * (count != 1)}, {tally.left_out()}.")
+    raise Exit(1 if tally.rejected else 0)

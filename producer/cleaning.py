@@ -1,0 +1,133 @@
+"""From cells as people save them to plain text."""
+
+import html
+import math
+import re
+from collections.abc import Mapping
+from datetime import date, time
+from typing import Any
+
+from serow.producer.records import MOST_NESTING
+
+_BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|blockquote|figure|figcaption|section|article|pre|dd|dt"
+_INLINE = "a|b|i|u|s|em|strong|span|img|font|sup|sub|td|th|script|style|iframe|html|body|small|code|mark"
+# Prose has "a<b and c>d", so only a known tag with well-formed attributes is taken for markup.
+_MARKUP = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s*/?>|\s+[\w:-]+\s*=)|<!--", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
+# UTF-8's bytes for Devanagari and Arabic letters, read as Western ones.
+_GARBLED = re.compile("(?:à[¤¥].?){3}|(?:[ØÙ][^\x00-\x7f]){4}")
+
+
+def scrubbed(text: str) -> str:
+    """Without what PostgreSQL refuses: NUL, and halves of surrogate pairs."""
+    if "\0" in text:
+        text = text.replace("\0", "")
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def as_words(value: Any) -> str:
+    """A cell's value as a person would type it."""
+    if not isinstance(value, str):
+        value = portable(value)
+        if isinstance(value, dict):
+            return as_words(
+                value.get("rendered") or value.get("name") or value.get("$oid") or value.get("$date")
+            )
+        if isinstance(value, list):
+            return "\n\n".join(filter(None, map(as_words, value)))
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        value = "" if value is None else str(value)
+    return (value.replace("\0", "") if "\0" in value else value).strip(_EDGES)  # type: ignore[no-any-return]
+
+
+def as_prose(value: Any) -> str:
+    """A title or a text, without markup."""
+    text = as_words(value)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "<" in text and _MARKUP.search(text):
+        return without_markup(text)
+    if "&" in text:
+        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip(_EDGES)
+    return text
+
+
+def without_markup(markup: str) -> str:
+    """The text of a piece of HTML, a paragraph to a line."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
+    text: str = etree.fromstring(markup.encode(errors="replace"), parser)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+class _Paragraphs:
+    """Takes the parser's events. No tree is built, so no depth of nesting loses text."""
+
+    _BREAKS = dict.fromkeys(_BLOCKS.split("|"), "\n") | {"td": " ", "th": " "}
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._is_hidden = False
+
+    def start(self, tag: str, _: object = None) -> None:
+        self._parts.append(self._BREAKS.get(tag, ""))
+        self._is_hidden = tag in ("script", "style", "iframe")
+
+    def end(self, tag: str) -> None:
+        self._parts.append(self._BREAKS.get(tag, ""))
+        self._is_hidden = False
+
+    def data(self, text: str) -> None:
+        if not self._is_hidden:
+            self._parts.append(text)
+
+    def close(self) -> str:
+        return "".join(self._parts)
+
+
+def ruin(text: str) -> str | None:
+    """What happened to this text, and the remedy, if it can no longer be read."""
+    start = text[:400]
+    if "??" in start or "\ufffd" in start:
+        lost = start.count("?") + start.count("\ufffd")
+        words = len(re.findall("[?\ufffd]{2,}", start))
+        if lost > sum(map(str.isalpha, start)) and (words > 1 or not any(map(str.isalpha, start))):
+            return (
+                "its letters were replaced by question marks when the file was saved. "
+                'Save the original again as .xlsx or as "CSV UTF-8"'
+            )
+    if ("à" in start or "Ø" in start) and _GARBLED.search(start):
+        return (
+            "its letters were garbled when the file was opened in the wrong encoding and saved. "
+            "Give Serow the original file"
+        )
+    return None
+
+
+def portable(value: Any, depth: int = 0) -> Any:
+    """The value as JSON can hold it. Raises RecursionError past the limit on nesting."""
+    if depth > MOST_NESTING:
+        raise RecursionError
+    if isinstance(value, str):
+        return scrubbed(str(value))
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int):
+        return int(value) if abs(value) < 2**63 else str(value)
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {scrubbed(str(name)): portable(one, depth + 1) for name, one in value.items()}
+    if isinstance(value, list | tuple):
+        return [portable(one, depth + 1) for one in value]
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, bytes | memoryview):
+        return scrubbed(bytes(value).decode(errors="replace"))
+    return portable(value.tolist(), depth + 1) if hasattr(value, "tolist") else scrubbed(str(value))

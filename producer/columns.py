@@ -1,0 +1,110 @@
+"""Which column holds what."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from serow.pipeline.errors import SerowError
+
+# Where a table has several of a field's names, the earlier one wins.
+_NAMES = {
+    "id": "id article_id sentence_id story_id stories_id doc_id document_id post_id news_id uuid _id"
+    " identificador आईडी आइडी",
+    "url": "url link article_url web_url story_url page_url permalink canonical_url source_url href"
+    " document_identifier enlace vínculo liga लिङ्क लिंक लिङ्‍क युआरएल यूआरएल",
+    "title": "title headline article_title news_title story_title post_title web_title heading headlines"
+    " título titular encabezado titre titel titolo शीर्षक शिर्षक हेडलाइन",
+    "text": "text full_text content body maintext article_text article_body article_content body_text"
+    " story_text news_text content_text content_html text_content post_content plain_text sentence texto"
+    " texto_completo contenido cuerpo conteúdo texte contenu inhalt testo oración frase पाठ सामग्री विषयवस्तु"
+    " मूलपाठ व्यहोरा बेहोरा वाक्य article artículo noticia समाचार लेख",
+    "teaser": "description summary abstract excerpt snippet teaser lead descripción resumen entradilla"
+    " विवरण सारांश",
+    "published": "published published_at publish_date published_date publication_date date_published"
+    " date_publish pub_date published_on publish_time web_publication_date post_date date datetime seendate"
+    " fecha fecha_de_publicación fecha_publicación publicado datum मिति प्रकाशित_मिति प्रकाशन_मिति"
+    " created_at timestamp",
+    "source": "source source_name media_name publisher publication outlet newspaper source_domain domain"
+    " site fuente medio periódico diario स्रोत श्रोत पत्रिका",
+    "language": "language lang language_code idioma lengua भाषा",
+    # These stay among the user's own columns. Only examples and evaluation read them.
+    "label": "label conservation_label gold_label true_label gold relevant is_relevant relevance class"
+    " etiqueta relevante clase लेबल",
+    "summary": "summary resumen सारांश",
+    "explanation": "explanation reason rationale explicación व्याख्या",
+}
+FIELDS = tuple(name for name in _NAMES if name != "teaser")
+CONTENT = ("title", "text", "url", "teaser")
+HEADER_WITHIN = 50
+"""The most lines or rows that may stand above a header."""
+
+
+def plain(name: object) -> str:
+    """A column's name without letter case, accents, spaces and punctuation."""
+    return re.sub(r"[\s_\-.:*#\"'\u0300-\u036f\u200b-\u200d\ufeff]", "", _decomposed(name))
+
+
+def _decomposed(name: object) -> str:
+    return unicodedata.normalize("NFKD", str(name)).casefold()
+
+
+@lru_cache
+def _usual(field: str) -> list[str]:
+    return [plain(name) for name in _NAMES[field].split()]
+
+
+def find_fields(names: Sequence[Any], chosen: Mapping[str, str]) -> dict[str, int]:
+    """The position of each field that these columns hold. `chosen` is the user's word on it."""
+    at = {plain(name): index for index, name in reversed(list(enumerate(names)))}
+    # `_id` is spelled the same once it is plain, and must not hide `id`.
+    at |= {"id": names.index("id")} if "id" in names else {}
+    found = {
+        field: names.index(name) if name in names else at[plain(name)]
+        for field, name in chosen.items()
+        if name and plain(name) in at
+    }
+    free = {name: index for name, index in at.items() if index not in found.values()}
+    for field in _NAMES.keys() - chosen.keys():
+        if held := [free[name] for name in _usual(field) if name in free]:
+            found[field] = held[0]
+    return found
+
+
+def has_content(names: Sequence[Any], chosen: Mapping[str, str]) -> bool:
+    return not find_fields(names, chosen).keys().isdisjoint(CONTENT)
+
+
+def header_score(cells: Sequence[Any], chosen: Mapping[str, str]) -> int:
+    """How much this row looks like a header of articles. Zero if not at all."""
+    names = [cell for cell in cells if isinstance(cell, str) and len(cell) < 200]
+    fields = find_fields(names, chosen).keys()
+    return 0 if fields.isdisjoint(CONTENT) else len(fields) + 10 * len(fields & chosen.keys())
+
+
+def check_chosen(chosen: Mapping[str, str]) -> None:
+    if unknown := chosen.keys() - FIELDS:
+        raise SerowError(f"--column knows no field {unknown.pop()!r}. The fields are {', '.join(FIELDS)}.")
+
+
+def check_header(name: str, names: Sequence[Any], chosen: Mapping[str, str]) -> None:
+    """Refuse a table that lacks a column that the user named, or has none for articles."""
+    fields = find_fields(names, chosen)
+    for field, column in chosen.items():
+        # One --column serves both the articles and the examples, and only the latter have labels.
+        if column and field not in fields and field not in ("label", "summary", "explanation"):
+            raise SerowError(f"{name} has no column {column!r}. Its columns are {listed(names)}.")
+    if fields.keys().isdisjoint(CONTENT):
+        raise SerowError(f"{name} has {no_content(names)}.")
+
+
+def no_content(names: Iterable[Any]) -> str:
+    return (
+        f"no column that Serow knows as a title, a text or a link, only {listed(names)}. "
+        "Name it, as in --column text=NAME"
+    )
+
+
+def listed(names: Iterable[Any]) -> str:
+    return ", ".join(repr(str(name)[:40]) for name in list(names)[:20]) or "none"

@@ -1,0 +1,170 @@
+"""A table or a query in the user's own database, read a page at a time and never written."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+from uuid import UUID
+
+import sqlalchemy as sql
+from msgspec.structs import replace
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+
+from serow.pipeline.errors import SerowError
+from serow.producer.columns import check_header, find_fields, listed
+from serow.producer.options import ReadOptions
+from serow.producer.records import Record, Row, Sitemap, Source
+from serow.producer.rows import Rows
+from serow.store.database import first_line
+
+PAGE = 500
+_READ_ONLY = {
+    "sqlite": "PRAGMA query_only = ON",
+    "postgresql": "SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY",
+    "mysql": "SET SESSION TRANSACTION READ ONLY",
+    "mariadb": "SET SESSION TRANSACTION READ ONLY",
+}
+
+
+class _Plan(NamedTuple):
+    everything: sql.Select[Any]
+    names: tuple[str, ...]
+    key: str | None
+    is_unique: bool
+
+
+class Table(Source):
+    def __init__(self, address: str, options: ReadOptions) -> None:
+        if options.table and options.query:
+            raise SerowError("Give either --table or --query, not both.")
+        self._url, self._options = _url(address), options
+        self._location = self._url._replace(password=None).set(query={}).render_as_string()
+        self.name = f"{self._location} ({options.table or 'query'})"
+        self.fingerprint = self._location
+
+    def check(self) -> None:
+        with self._connected() as connection:
+            self._plan(connection)
+
+    def records(self, mark: Any = None) -> Iterator[Record]:
+        with self._connected() as connection:
+            plan, options = self._plan(connection), self._options
+            if plan.key:
+                options = replace(options, columns={"id": plan.key} | options.columns)
+            rows = Rows(
+                self.name,
+                options,
+                again=lambda: (row for row, _ in _rows(connection, plan, None)),
+                scope=self.name if plan.is_unique and options.columns["id"] == plan.key else None,
+            )
+            for record in rows.understand(self._marked(_rows(connection, plan, mark))):
+                self.place = rows.place
+                if not isinstance(record, Sitemap):
+                    yield record
+
+    def _marked(self, rows: Iterator[tuple[Row, Any]]) -> Iterator[Row]:
+        for row, key in rows:
+            self.mark = str(key) if isinstance(key, UUID) else key if isinstance(key, int | str) else None
+            yield row
+
+    def _plan(self, connection: sql.Connection) -> _Plan:
+        options, tables = self._options, sql.inspect(connection)
+        schema, _, name = (options.table or "").rpartition(".")
+        primary: list[str] = []
+        if options.query:
+            written = options.query.strip().rstrip(";").replace(":", r"\:")
+            origin: Any = sql.text(f"({written}\n) AS given")
+        elif name and tables.has_table(name, schema or None):
+            origin = sql.table(name, schema=schema or None)
+            primary = tables.get_pk_constraint(name, schema or None)["constrained_columns"]
+        else:
+            known = listed(tables.get_table_names() + tables.get_view_names())
+            raise SerowError(
+                f"Name a table of {self._location} with --table, or give --query. It has {known}."
+            )
+        everything = sql.select(sql.literal_column("*")).select_from(origin)
+        names = tuple(connection.execute(everything.limit(0)).keys())
+        check_header(self.name, names, options.columns)
+        if len(primary) == 1:
+            return _Plan(everything, names, primary[0], True)
+        at = find_fields(names, options.columns).get("id")
+        return _Plan(everything, names, None if at is None else names[at], False)
+
+    @contextmanager
+    def _connected(self) -> Iterator[sql.Connection]:
+        url = self._url
+        if url.get_backend_name() == "sqlite":
+            url = url.set(
+                database=f"file:{quote(Path(str(url.database)).as_posix())}",
+                query={"mode": "ro", "uri": "true"},
+            )
+        elif url.get_backend_name() == "postgresql":
+            url = url.update_query_dict({"connect_timeout": url.query.get("connect_timeout", "10")})  # type: ignore[dict-item]
+        try:
+            with sql.create_engine(url, poolclass=sql.NullPool).connect() as connection:
+                if statement := _READ_ONLY.get(connection.dialect.name):
+                    connection.exec_driver_sql(statement)
+                    connection.commit()
+                yield connection
+        except ImportError as error:
+            raise SerowError(f"Reading {self._location} needs its driver: install {error.name}.") from None
+        except SQLAlchemyError as error:
+            reason = first_line(error) if isinstance(error, DBAPIError) else str(error)
+            for secret in filter(None, (url.password, url.query.get("password"))):
+                reason = reason.replace(str(secret), "***")
+            raise SerowError(f"Cannot read {self.name}: {reason}.") from None
+
+
+def _rows(connection: sql.Connection, plan: _Plan, after: Any) -> Iterator[tuple[Row, Any]]:
+    """Each row, with the key after which reading could go on without missing any."""
+    if plan.key is None:
+        for number, values in enumerate(
+            connection.execute(plan.everything.execution_options(yield_per=PAGE)), 1
+        ):
+            yield Row(f"row {number}", plan.names, values), None
+        return
+    key, at = sql.column(plan.key), plan.names.index(plan.key)
+    streamed = plan.everything.execution_options(yield_per=PAGE)
+    if after is None:
+        for values in connection.execute(streamed.where(key.is_(None))):
+            yield Row(f"a row without {plan.key}", plan.names, values), None
+    while True:
+        later = key.is_not(None) if after is None else key > _untyped(after)
+        page = connection.execute(plan.everything.where(later).order_by(key).limit(PAGE)).all()
+        if not page:
+            return
+        last = page[-1][at]
+        for values in page:
+            if plan.is_unique or values[at] != last:
+                yield (
+                    Row(f"{plan.key} {values[at]}", plan.names, values),
+                    values[at] if plan.is_unique else after,
+                )
+        if not plan.is_unique:
+            # Rows that share the page's last key may reach into the next page.
+            for values in connection.execute(streamed.where(key == _untyped(last))):
+                yield Row(f"{plan.key} {last}", plan.names, values), after
+        connection.rollback()
+        after = last
+
+
+def _untyped(value: Any) -> Any:
+    """Left to the database to read as its column's type, since a stored position is only JSON."""
+    return sql.type_coerce(value, sql.types.NullType())
+
+
+def _url(address: str) -> sql.URL:
+    try:
+        url = sql.make_url(address)
+    except (ArgumentError, ValueError):
+        raise SerowError("A database's URL looks like postgresql://user:password@host/name.") from None
+    if url.host and "@" in url.host:
+        raise SerowError("In a database's URL, write an @ in the password as %40.")
+    if url.drivername in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite":
+        if not (path := Path(url.database or "").expanduser()).is_file():
+            raise SerowError(f"There is no database file named {path}.")
+        return url.set(database=str(path.resolve()))
+    return url

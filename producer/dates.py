@@ -1,0 +1,161 @@
+"""Dates as people write them. One that could mean two days is never guessed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+
+from serow.producer.options import DateOrder
+
+_NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{1,2})(?!\d)\.?[,T ]*(.*)")
+_CLOCK = re.compile(
+    r"(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(Z|UTC|GMT)? ?([+-]\d\d:?\d\d)?", re.I
+)
+_EMAIL = re.compile(r"(\w{3}, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d(:\d\d)? ([+-]\d{4}|GMT|UTC?|[ECMP][SD]T)")
+_NEPALI_MONTHS = [
+    re.compile(rf"(?<![\u0900-\u0963a-z])({spellings})(?![a-z])", re.IGNORECASE)
+    for spellings in (
+        "[बव]ै[शस]ाख|[bv]aish?akh?a?",
+        "जेठ|ज्?येष्[ठट]|जेष्[ठट]|jeth|jy?esh?tha",
+        "असार|[आअ][षस]ा[ढड]|ash?ar|ash?adh?",
+        "साउन|[शस]्रा[वब]ण|saun|sh?r?awan|shravan",
+        "भदौ|भाद्र|bhadau|bhadra",
+        "असोज|[आअ][शस]्विन|ash?oj|ash?[wv]in",
+        "का(र्)?(त्)?तिक|ka[rt]tik",
+        "मं[सश][िी]र|मङ्ग?्?[सश][िी]र|मार्ग|mangsh?ir",
+        "पु[सष]|पौ[षस]|po?ush|paush",
+        "माघ|magh",
+        "फागु[नण]|फाल्गु[नण]|(f|ph)al?gun",
+        "चैत|chait(ra)?",
+    )
+]
+# Bikram Sambat runs 57 years ahead, so these years are its own in any news.
+_BIKRAM_YEARS = range(2045, 2101)
+_LANGUAGES = ["en", "es", "pt", "fr", "de", "it", "nl", "ru", "ne", "hi", "bn", "ar", "id", "tr", "zh", "ja"]
+_EXCEL_DAYS = range(20_000, 60_000)
+
+
+def read_date(written: str, order: DateOrder | None = None) -> str | None:
+    """In ISO 8601, with the time and the offset where they are given. None if unreadable or ambiguous."""
+    if len(written) > 80:
+        return None
+    try:
+        moment = _iso(written) or _spelled(written, order)
+    except (ValueError, OverflowError):
+        return None
+    if moment is None or not 1600 < moment.year < _BIKRAM_YEARS.start:
+        return None
+    return moment.isoformat(timespec="seconds") if isinstance(moment, datetime) else moment.isoformat()
+
+
+def needs_order(written: str) -> bool:
+    """Whether its day and month could be swapped."""
+    parts = _NUMERIC.fullmatch(_in_ascii_digits(written[:80]))
+    return bool(
+        parts and len(parts[1]) < 3 and parts[1] != parts[3] and max(int(parts[1]), int(parts[3])) < 13
+    )
+
+
+def settle_order(dates: Iterable[str], enough: int = 1000) -> DateOrder | None:
+    """The order that a file's dates prove. None if they prove neither, or both."""
+    proven: set[DateOrder] = set()
+    for written in dates:
+        parts = _NUMERIC.fullmatch(_in_ascii_digits(written[:80]))
+        if parts and len(parts[1]) < 3 and (int(parts[1]) > 12) != (int(parts[3]) > 12):
+            order: DateOrder = "dmy" if int(parts[1]) > 12 else "mdy"
+            proven |= {order} if read_date(written, order) else set()
+            if len(proven) > 1 or not (enough := enough - 1):
+                break
+    return proven.pop() if len(proven) == 1 else None
+
+
+def _iso(written: str) -> date | None:
+    try:
+        moment = date.fromisoformat(written) if len(written) in (8, 10) else datetime.fromisoformat(written)
+    except ValueError:
+        return None
+    return None if moment.year in _BIKRAM_YEARS or (written.isdigit() and len(written) != 8) else moment
+
+
+@lru_cache(maxsize=4096)
+def _spelled(written: str, order: DateOrder | None) -> date | None:
+    written = " ".join(_in_ascii_digits(written).split())
+    if re.fullmatch(r"\d+(\.\d+)?", written):
+        return _counted(written)
+    if _EMAIL.fullmatch(written):
+        return parsedate_to_datetime(written.replace("-0000", "+0000"))
+    bare = re.sub(r"वि\.? ?सं\.?|B\.? ?S\.?|गते", "", written).strip(" ,")
+    if parts := _NUMERIC.fullmatch(bare):
+        day = _numeric(parts[1], int(parts[3]), parts[4], order)
+        return day and _with_time(day, parts[5])
+    for month, name in enumerate(_NEPALI_MONTHS, 1):
+        if name.search(bare):
+            numbers = sorted(map(int, re.findall(r"\d+", _CLOCK.sub("", bare))))
+            is_whole = len(numbers) == 2 and numbers[1] >= 2000
+            return _from_bikram(numbers[1], month, numbers[0]) if is_whole else None
+    return _in_words(written)
+
+
+def _counted(number: str) -> date | None:
+    """Excel's days, Unix time in seconds or finer, or GDELT's run of digits."""
+    digits = len(number.partition(".")[0])
+    if digits == 14:
+        return datetime.strptime(number, "%Y%m%d%H%M%S")
+    if digits in (9, 10, 12, 13, 16, 19) and not re.fullmatch(r"20\d\d[01]\d[0-3]\d(\d\d){1,2}", number):
+        return datetime.fromtimestamp(float(number) / 1000 ** ((digits - 8) // 3), UTC)
+    if int(float(number)) in _EXCEL_DAYS:
+        moment = datetime(1899, 12, 30) + timedelta(seconds=round(float(number) * 86400))
+        return moment if float(number) % 1 else moment.date()
+    return None
+
+
+def _numeric(first: str, second: int, last: str, order: DateOrder | None) -> date | None:
+    if len(first) == 4:
+        year, month, day = int(first), second, int(last)
+    elif len(first) > 2 or len(last) < 2:
+        return None
+    else:
+        year, month, day = int(last), second, int(first)
+        if year < 100:
+            year += 2000 if year <= date.today().year % 100 + 1 else 1900
+        if day != month and max(day, month) <= 12 and not order:
+            return None
+        if month > 12 or (order == "mdy" and day <= 12):
+            month, day = day, month
+    return _from_bikram(year, month, day) if year in _BIKRAM_YEARS else date(year, month, day)
+
+
+def _with_time(day: date, rest: str) -> date:
+    if not (clock := _CLOCK.search(rest)):
+        return day
+    hour, minute, second, half, utc, offset = clock.groups()
+    hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+    zone = offset or ("Z" if utc else "")
+    return datetime.fromisoformat(f"{day}T{hours:02}:{minute}:{second or '00'}{zone}")
+
+
+def _from_bikram(year: int, month: int, day: int) -> date | None:
+    from nepali.date_converter import converter
+
+    return date(*converter.nepali_to_english(year, month, day))
+
+
+def _in_words(written: str) -> date | None:
+    """Only a whole date that names its month: "yesterday" and "May 2024" are none."""
+    if len(re.findall(r"\d+", written)) < 2 or re.search(r"\d[-/.]\d+[-/.]\d", written):
+        return None
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "PREFER_DATES_FROM": "past"}
+    if not re.search(r"\d{4}", written):
+        settings["DATE_ORDER"] = "DMY" if written[0].isdigit() else "MDY"
+    moment: datetime | None = DateDataParser(_LANGUAGES, settings=settings).get_date_data(written).date_obj
+    return moment if moment is None or ":" in written else moment.date()
+
+
+def _in_ascii_digits(written: str) -> str:
+    if written.isascii():
+        return written
+    return re.sub(r"\d", lambda digit: str(unicodedata.digit(digit[0])), written)

@@ -1,0 +1,164 @@
+"""Files: here or in object storage, by name, folder or pattern, and standard input."""
+
+import glob
+import hashlib
+import logging
+import re
+import secrets
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from serow.pipeline.errors import SerowError
+from serow.producer.cleaning import scrubbed
+from serow.producer.documents import Reading
+from serow.producer.formats.archives import is_clutter
+from serow.producer.options import ReadOptions
+from serow.producer.records import Record, Rejected, Sitemap, Source, Unreadable
+from serow.producer.streams import Document
+
+log = logging.getLogger(__name__)
+
+MOST_HASHED_BYTES = 32 * 2**20
+# What a saved page keeps beside it, and Serow's own files. In a folder, these are passed over.
+_NO_ARTICLES = re.compile(
+    r"\.(png|jpe?g|gif|webp|svg|ico|css|js|woff2?|ttf|mp[34]|toml|lock|py|crc|db|db[-.]\S*)$|_files/",
+    re.IGNORECASE,
+)
+
+
+class File(Source):
+    def __init__(self, name: str, opener: Callable[[], IO[bytes]], options: ReadOptions) -> None:
+        self.name, self._opener, self._options = scrubbed(name), opener, options
+        self.is_pipe = False
+        self.is_named = True
+        """An unreadable file is an error if the user named it, and one rejected record if it was found."""
+
+    def check(self) -> None:
+        if self.is_named and not self.is_pipe:
+            document = self._document()
+            document.is_quiet = True
+            next(Reading(document).records(), None)
+
+    def records(self, mark: Any = None) -> Iterator[Record]:
+        document = self._document()
+        document.skip = count = mark or 0
+        reading = Reading(document)
+        try:
+            for record in reading.records():
+                count += 1
+                self.mark, self.place = None if self.is_pipe else count, reading.rows.place
+                if isinstance(record, Sitemap):
+                    yield Rejected(self.name, f"it only points to another sitemap. Give Serow {record.url}")
+                else:
+                    yield record
+        except SerowError as error:
+            if self.is_named:
+                raise
+            yield Unreadable(self.name, str(error))
+
+    def _document(self) -> Document:
+        return Document(self.name, self._opener, self._options, self.is_pipe)
+
+
+class LocalFile(File):
+    def __init__(self, path: Path, options: ReadOptions, is_named: bool) -> None:
+        super().__init__(str(path), partial(path.open, "rb"), options)
+        self._path, self.is_named, self._status = path, is_named, path.stat()
+        self.is_pipe = not stat.S_ISREG(self._status.st_mode)
+
+    def identify(self) -> None:
+        """A small file is known by its content; a large one by its size, its ends and when it was written."""
+        status, content = self._status, hashlib.sha256()
+        if self.is_pipe:
+            return super().identify()
+        try:
+            with self._path.open("rb") as file:
+                if status.st_size <= MOST_HASHED_BYTES:
+                    content = hashlib.file_digest(file, "sha256")
+                else:
+                    content.update(f"{status.st_size} {status.st_mtime_ns}".encode() + file.read(2**20))
+                    file.seek(-(2**20), 2)
+                    content.update(file.read())
+        except OSError:
+            # Reading it will say why.
+            content.update(b"unreadable")
+        self.fingerprint = (bytes(self._path.resolve()), content.digest())
+        self.stamp = status.st_ctime_ns if status.st_size > MOST_HASHED_BYTES else 0
+        return None
+
+
+def standard_input(options: ReadOptions) -> File:
+    file = File("standard input", lambda: sys.stdin.buffer, options)
+    file.is_pipe = True
+    return file
+
+
+def local_files(name: str, options: ReadOptions) -> list[Source]:
+    path = Path(name).expanduser()
+    if path.exists() and not path.is_dir():
+        return [LocalFile(path, options, is_named=True)]
+    if path.is_dir():
+        matches = [path]
+    elif not (matches := sorted(map(Path, glob.glob(str(path), recursive=True)))):  # noqa: PTH207
+        raise SerowError(f"There is no file named {name}.")
+    found = {match: match.name for match in matches if match.is_file()}
+    for folder in filter(Path.is_dir, matches):
+        found |= {
+            one: one.relative_to(folder).as_posix() for one in sorted(folder.rglob("*")) if one.is_file()
+        }
+    return [LocalFile(one, options, is_named=False) for one in _worth_reading(name, found)]
+
+
+def remote_files(address: str, options: ReadOptions) -> list[Source]:
+    """Through fsspec, whose drivers find their credentials in the environment."""
+    import fsspec
+
+    shown = without_secrets(address)
+    try:
+        system, path = fsspec.core.url_to_fs(address)
+        is_named = not glob.has_magic(path) and system.isfile(path)
+        listing = system.glob if glob.has_magic(path) else system.find
+        details = {path: system.info(path)} if is_named else listing(path, detail=True)
+    except ImportError as error:
+        raise SerowError(f"Reading {shown} needs a driver. {error}") from None
+    # Each driver has its own errors.
+    except Exception as error:
+        raise SerowError(
+            f"Cannot read {shown}: {without_secrets(str(error)) or type(error).__name__}"
+        ) from None
+    found = {one: one.removeprefix(path) for one in sorted(details) if details[one]["type"] == "file"}
+    files: list[Source] = []
+    for one in found if is_named else _worth_reading(shown, found):
+        name = shown if is_named else without_secrets(system.unstrip_protocol(one))
+        file = RemoteFile(name, partial(system.open, one, "rb"), options)
+        file.is_named, file.details = is_named, details[one]
+        files.append(file)
+    return files
+
+
+class RemoteFile(File):
+    details: dict[str, Any]
+
+    def identify(self) -> None:
+        names = ("etag", "md5hash", "generation", "mtime", "lastmodified", "last_modified", "created")
+        version = sorted(str(value) for name, value in self.details.items() if name.lower() in names)
+        self.fingerprint = (self.name, self.details.get("size"), version or secrets.token_hex())
+        self.stamp = 0
+
+
+def without_secrets(text: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@|(?<=\w)\?\S*=\S*", "", text)
+
+
+def _worth_reading(name: str, found: dict[Any, str]) -> list[Any]:
+    visible = [one for one, relative in found.items() if not is_clutter(relative)]
+    kept = [one for one in visible if not _NO_ARTICLES.search(found[one])]
+    if not kept:
+        raise SerowError(f"There are no files to read in {name}.")
+    if passed := len(visible) - len(kept):
+        log.info("%s: passed over %d files that hold no articles, such as images.", name, passed)
+    return kept

@@ -1,0 +1,123 @@
+"""Keeping only the articles that name a keyword, or come from a domain, a language or a span of days."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from serow.pipeline.articles import Article
+from serow.pipeline.errors import SerowError
+from serow.pipeline.urls import host_of
+from serow.producer.languages import detect_language, language_code
+from serow.producer.options import ReadOptions
+from serow.producer.records import Dropped
+from serow.producer.streams import Document
+
+# Accents, joiners, the nukta and Arabic vowel marks, which writers use or leave out at will.
+_OPTIONAL = re.compile("[\u0300-\u036f\u200b-\u200d\u00ad\u093c\u064b-\u0652]")
+# Nepali writers vary in vowel length, in the nasal sign, and between ba and va.
+_SPELLINGS = (("ी", "ि"), ("ू", "ु"), ("ई", "इ"), ("ऊ", "उ"), ("ँ", "ं"), ("व", "ब"), ("’", "'"))
+_HALF_NASAL = re.compile("[ङञणनम]्(?=[क-ह])")
+_LETTER = re.compile(r"[^\W_]|[\u0900-\u0963]")
+_TAKES_SUFFIXES = re.compile("[\u0600-\u06ff\u0900-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
+_HAS_NO_SPACES = re.compile("[\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff]")
+
+
+class Filters:
+    def __init__(self, options: ReadOptions) -> None:
+        self._since, self._until = (str(day or "") for day in (options.since, options.until))
+        self._domains = tuple(f".{_domain(one)}" for one in options.domains)
+        self._languages = {language_code(one.strip()) for one in options.languages}
+        self._keywords = Keywords(options.keywords) if options.keywords else None
+        if unknown := [one for one in self._languages if not re.fullmatch("[a-z]{2,3}", one)]:
+            raise SerowError(f"Serow knows no language {unknown[0]!r}. Give its two-letter code, such as ne.")
+        if self._until and self._since > self._until:
+            raise SerowError("--since is later than --until, so no article could be kept.")
+
+    def drops(self, article: Article, final: bool = True) -> Dropped | None:
+        """Unless `final`, a partial article is not judged by its words: its page is still to come."""
+        if (day := (article.published or "")[:10]) and not self._since <= day <= (self._until or day):
+            return Dropped("by date")
+        if self._domains and not f".{host_of(article.url) or _domain(article.source or '')}".endswith(
+            self._domains
+        ):
+            return Dropped("by domain")
+        if (article.partial and not final) or not (self._keywords or self._languages):
+            return None
+        words = f"{article.title}\n{article.text}"
+        if self._keywords and not self._keywords.occur_in(words):
+            return Dropped("by keyword")
+        if self._languages and not self._is_in_language(article, words):
+            return Dropped("by language")
+        return None
+
+    def _is_in_language(self, article: Article, words: str) -> bool:
+        """Many Nepali sites declare English, so the text decides. A short one gets the benefit of the doubt."""
+        if article.language and len(words) < 200 and article.language in self._languages:
+            return True
+        return detect_language(words) in self._languages
+
+
+class Keywords:
+    """Whole words in any letter case, with or without accents. In Devanagari, any suffix may follow."""
+
+    def __init__(self, keywords: Iterable[str]) -> None:
+        tree: dict[str, Any] = {}
+        for keyword in filter(None, (" ".join(_folded(one).replace("-", " ").split()) for one in keywords)):
+            branch = tree
+            for letter in keyword.removesuffix("*"):
+                branch = branch.setdefault(letter, {})
+            is_stem = keyword.endswith("*") or _TAKES_SUFFIXES.match(keyword[-1])
+            branch["" if is_stem else r"(?![^\W_])"] = None
+        self._pattern = re.compile(_pattern(tree))
+
+    def occur_in(self, text: str) -> bool:
+        text, at = _folded(text), 0
+        while found := self._pattern.search(text, at):
+            at = found.start()
+            if not at or not _LETTER.match(text[at - 1]) or _HAS_NO_SPACES.match(text[at]):
+                return True
+            at += 1
+        return False
+
+
+def keywords_in(given: Iterable[str | Path]) -> tuple[str, ...]:
+    """Each is a file with a keyword on each line, or keywords separated by commas."""
+    keywords = []
+    for one in map(str, given):
+        if len(one) < 250 and Path(one).is_file():
+            with Document(one, lambda: Path(one).open("rb"), ReadOptions()).text() as lines:  # noqa: B023
+                listed = [
+                    word for line in lines if not line.startswith("#") for word in re.split("[,;\t]", line)
+                ]
+        elif re.search(r"\.(txt|csv|tsv|lst)$", one, re.IGNORECASE):
+            raise SerowError(f"There is no list of keywords named {one}.")
+        else:
+            listed = one.split(",")
+        if not (words := [word for word in (word.strip().strip('"') for word in listed) if word]):
+            raise SerowError(f"{one!r} holds no keywords.")
+        keywords += words
+    return tuple(keywords)
+
+
+def _pattern(tree: dict[str, Any]) -> str:
+    """Keywords share their beginnings, so that a long list costs little more than a short one."""
+    branches = [
+        step if rest is None else (r"[\s-]*" if step == " " else re.escape(step)) + _pattern(rest)
+        for step, rest in tree.items()
+    ]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    text = _HALF_NASAL.sub("ं", _OPTIONAL.sub("", unicodedata.normalize("NFD", text).casefold()))
+    for spelling, usual in _SPELLINGS:
+        text = text.replace(spelling, usual)
+    return text
+
+
+def _domain(written: str) -> str:
+    return host_of(written.strip()) or written.strip().lower().lstrip("*.").removeprefix("www.").rstrip("/")

@@ -1,0 +1,1 @@
+"""One reader for each kind of file. Each is imported, with its libraries, when its kind is met."""

@@ -1,0 +1,199 @@
+"""From rows with named values to articles."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, tee
+from typing import Any, NamedTuple
+from urllib.parse import urljoin
+
+from serow.pipeline.articles import Article
+from serow.pipeline.errors import SerowError
+from serow.pipeline.urls import canonical_url, host_of, is_page
+from serow.producer.cleaning import as_prose, as_words, portable, ruin, scrubbed
+from serow.producer.columns import CONTENT, find_fields, no_content, plain
+from serow.producer.dates import needs_order, read_date, settle_order
+from serow.producer.languages import language_code
+from serow.producer.options import ReadOptions
+from serow.producer.records import (
+    MOST_RECORD_BYTES,
+    TOO_DEEP,
+    TOO_LARGE,
+    Dropped,
+    Item,
+    Record,
+    Rejected,
+    Row,
+    Sitemap,
+    place_in,
+)
+
+log = logging.getLogger(__name__)
+
+LOOKAHEAD = 2000
+"""How many rows of an input that can be read only once are searched for the order of day and month."""
+
+_OWN = ("id", "url", "title", "text", "published", "source", "language")
+# Only exports of NewsAPI, GDELT, news-please, JSON Feed and WordPress have these.
+_OF_PAGES = {"urlToImage", "seendate", "maintext", "content_html", "content_text", "date_gmt"}
+_CUT_SHORT = re.compile(r"\s*\[\+\d+ chars\]$")
+_UNIVERSAL_ID = re.compile(r"[0-9a-fA-F-]{24,}")
+
+
+class Layout(NamedTuple):
+    fields: dict[str, int]
+    others: list[tuple[str, int]]
+    is_page: bool
+    is_part: bool
+
+
+class Rows:
+    """Understands the rows of one input."""
+
+    def __init__(
+        self,
+        name: str,
+        options: ReadOptions,
+        again: Callable[[], Iterable[Item]] | None = None,
+        scope: str | None = None,
+    ) -> None:
+        """`again` reads the input anew. Within `scope`, if given, an id always means the same article."""
+        self.place: int | str = ""
+        self._name, self._options, self._again, self._scope = name, options, again, scope
+        self._base = name if host_of(name) else None
+        self._layouts: dict[tuple[Any, ...], Layout] = {}
+        self._order, self._is_settled = options.date_order, bool(options.date_order)
+        self._unread_dates, self._first_unread = 0, ""
+
+    def understand(self, items: Iterable[Item]) -> Iterator[Record | Sitemap]:
+        """One record for each item."""
+        self._rest = iter(items)
+        strangers: list[Row] | None = []
+        while (item := next(self._rest, None)) is not None:
+            if strangers is not None:
+                # An input none of whose first rows can be understood is refused, not rejected row by row.
+                if isinstance(item, Row) and self._layout(item.names).fields.keys().isdisjoint(CONTENT):
+                    strangers.append(item)
+                    if len(strangers) == 100:
+                        break
+                    continue
+                yield from map(self._record, strangers)
+                strangers = None
+            yield self._record(item) if isinstance(item, Row) else item
+        if strangers:
+            raise SerowError(f"{self._name} has {no_content(strangers[0].names)}.")
+        if self._unread_dates:
+            log.warning(
+                "Dates that are ambiguous or unreadable stay in the column published_as_written: %s in all. %s",
+                f"{self._unread_dates:,}",
+                self._first_unread,
+            )
+
+    def _record(self, row: Row) -> Record:
+        self.place = row.place
+        try:
+            made = self._article(row, self._layout(row.names))
+        except RecursionError:
+            made = TOO_DEEP
+        return Rejected(place_in(self._name, row.place), made) if isinstance(made, str) else made
+
+    def _article(self, row: Row, layout: Layout) -> Article | Dropped | str:
+        cell = {field: row.values[at] for field, at in layout.fields.items()}.get
+        title, text, url = as_prose(cell("title")), as_prose(cell("text")), as_words(cell("url"))
+        if title == "[Removed]":
+            return Dropped("withdrawn")
+        if self._base and url and not host_of(url):
+            url = _resolved(self._base, url)
+        has_page, is_cut = is_page(url), text.endswith(" chars]")
+        is_whole = bool(text) and not is_cut
+        if not is_whole:
+            teaser, text = as_prose(cell("teaser")), _CUT_SHORT.sub("", text)
+            text = text if teaser[:50] in text else f"{teaser}\n{text}".strip()
+        if not (title or text or host_of(url)):
+            is_strange = layout.fields.keys().isdisjoint(CONTENT)
+            return f"it has {no_content(row.names)}" if is_strange else "it has no title, text or link"
+        if len(title) + len(text) > MOST_RECORD_BYTES:
+            return TOO_LARGE
+        if ruined := ruin(text or title) or (len(title) > len(text) and ruin(title)):
+            return ruined
+        article = Article(
+            id=as_words(cell("id")) or None,
+            url=url or None,
+            title=" ".join(title.split()),
+            text=text,
+            source=as_words(cell("source")) or host_of(url),
+            language=language_code(language) if (language := as_words(cell("language"))) else None,
+            partial=not is_whole and (has_page or not (title or text)),
+            extra={name: portable(row.values[at]) for name, at in layout.others},
+        )
+        if written := as_words(cell("published")):
+            self._date(article, written)
+        self._identify(article, has_page, row.is_page or layout.is_page, layout.is_part)
+        return article
+
+    def _identify(self, article: Article, has_page: bool, is_listed: bool, is_part: bool) -> None:
+        """Say what its versions would share. In doubt, nothing: a wrong link would hide an article."""
+        if self._scope and article.id:
+            article.identity = f"{self._scope}\n{article.id}"
+        elif has_page and article.url and (article.id or not is_part):
+            article.is_page = is_listed or (article.partial and not article.id)
+            if article.is_page and article.id:
+                # Another feed or site gives the same page another number.
+                article.extra["id"], article.id = article.id, None
+            address = canonical_url(article.url)
+            article.identity = f"{address}\n{article.id}" if article.id else address
+        elif article.id and _UNIVERSAL_ID.fullmatch(article.id):
+            article.identity = f"\n{article.id}"
+        elif article.id and article.title:
+            article.identity = f"\n{article.id}\n{article.title}"
+
+    def _date(self, article: Article, written: str) -> None:
+        article.published = read_date(written, self._order)
+        if not article.published and not self._is_settled and needs_order(written):
+            self._order, self._is_settled = settle_order(self._dates(self._all_rows())), True
+            article.published = read_date(written, self._order)
+        if not article.published:
+            article.extra["published_as_written"] = written
+            self._unread_dates += 1
+            remedy = " --date-order dmy or mdy says which comes first." if needs_order(written) else ""
+            first = f"The first is {written[:80]!r} ({place_in(self._name, self.place)}).{remedy}"
+            self._first_unread = self._first_unread or first
+        elif not self._again and not self._is_settled and written[2:3] in ("/", ".", "-"):
+            self._order = self._order or settle_order([written])
+
+    def _all_rows(self) -> Iterable[Item]:
+        if self._again:
+            return self._again()
+        self._rest, ahead = tee(self._rest)
+        return islice(ahead, LOOKAHEAD)
+
+    def _dates(self, items: Iterable[Item]) -> Iterator[str]:
+        for row in items:
+            if isinstance(row, Row) and (at := self._layout(row.names).fields.get("published")) is not None:
+                yield row.values[at] if isinstance(row.values[at], str) else ""
+
+    def _layout(self, names: tuple[Any, ...]) -> Layout:
+        if not (layout := self._layouts.get(names)):
+            if len(self._layouts) > 1000:
+                self._layouts.clear()
+            layout = self._layouts[names] = _lay_out(names, self._options)
+        return layout
+
+
+def _lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
+    fields = find_fields(names, options.columns)
+    used = {fields.get(field) for field in _OWN}
+    others: dict[str, int] = {}
+    for at, written in enumerate(names):
+        if at not in used:
+            name = scrubbed(str(written)).strip() or f"column_{at + 1}"
+            others[f"{name}_{at + 1}" if name in others else name] = at
+    is_part = "text" in fields and plain(names[fields["text"]]) in ("sentence", "oracion", "frase", "वाक्य")
+    return Layout(fields, list(others.items()), not _OF_PAGES.isdisjoint(names), is_part)
+
+
+def _resolved(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:
+        return link
