@@ -50,11 +50,12 @@ def public_id(article: Article, key: bytes | None = None) -> str:
 
 def completed(teaser: Article, page: Article) -> Article:
     """The article that a link or a teaser stood for."""
+    dates = (page, teaser) if "lastmod" in teaser.extra else (teaser, page)
     return replace(
         teaser,
         title=teaser.title or page.title,
         text=page.text,
-        published=teaser.published or page.published,
+        published=dates[0].published or dates[1].published,
         source=teaser.source or page.source,
         language=teaser.language or page.language,
         partial=False,

@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
@@ -16,7 +17,10 @@ _MARKUP = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s*/?>|\s+[\w:-]+\s*=)|<!--
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
-# UTF-8's bytes for Devanagari and Arabic letters, read as Western ones.
+# UTF-8 that was read as Western letters and saved, which is what Excel does to a CSV without a BOM.
+_MAYBE_GARBLED = re.compile("à[¤¥]|Ã[\xa1-\xbc]|â€|[ØÙÐ][\x80-\xbf]")
+_AS_BYTE = {ord(bytes([byte]).decode("cp1252", "replace")): byte for byte in range(0x80, 0xA0)}
+del _AS_BYTE[0xFFFD]
 _GARBLED = re.compile("(?:à[¤¥].?){3}|(?:[ØÙ][^\x00-\x7f]){4}")
 
 
@@ -46,6 +50,9 @@ def as_words(value: Any) -> str:
 def as_prose(value: Any) -> str:
     """A title or a text, without markup."""
     text = as_words(value)
+    if not text.isascii() and _MAYBE_GARBLED.search(text, 0, 300):
+        with suppress(UnicodeError):
+            text = text.translate(_AS_BYTE).encode("latin-1").decode().strip(_EDGES)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "<" in text and _MARKUP.search(text):

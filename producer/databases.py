@@ -83,7 +83,7 @@ class Table(Source):
             raise SerowError(
                 f"Name a table of {self._location} with --table, or give --query. It has {known}."
             )
-        everything = sql.select(sql.literal_column("*")).select_from(origin)
+        everything: sql.Select[Any] = sql.select(sql.literal_column("*")).select_from(origin)
         names = tuple(connection.execute(everything.limit(0)).keys())
         check_header(self.name, names, options.columns)
         if len(primary) == 1:
@@ -100,7 +100,7 @@ class Table(Source):
                 query={"mode": "ro", "uri": "true"},
             )
         elif url.get_backend_name() == "postgresql":
-            url = url.update_query_dict({"connect_timeout": url.query.get("connect_timeout", "10")})  # type: ignore[dict-item]
+            url = url.update_query_dict({"connect_timeout": url.query.get("connect_timeout", "10")})  
         try:
             with sql.create_engine(url, poolclass=sql.NullPool).connect() as connection:
                 if statement := _READ_ONLY.get(connection.dialect.name):
@@ -124,7 +124,8 @@ def _rows(connection: sql.Connection, plan: _Plan, after: Any) -> Iterator[tuple
         ):
             yield Row(f"row {number}", plan.names, values), None
         return
-    key, at = sql.column(plan.key), plan.names.index(plan.key)
+    key: sql.ColumnClause[Any] = sql.column(plan.key)
+    at = plan.names.index(plan.key)
     streamed = plan.everything.execution_options(yield_per=PAGE)
     if after is None:
         for values in connection.execute(streamed.where(key.is_(None))):

@@ -66,7 +66,7 @@ class File(Source):
 
 class LocalFile(File):
     def __init__(self, path: Path, options: ReadOptions, is_named: bool) -> None:
-        super().__init__(str(path), partial(path.open, "rb"), options)
+        super().__init__(str(path), lambda: path.open("rb"), options)
         self._path, self.is_named, self._status = path, is_named, path.stat()
         self.is_pipe = not stat.S_ISREG(self._status.st_mode)
 

@@ -37,7 +37,9 @@ class Filters:
 
     def drops(self, article: Article, final: bool = True) -> Dropped | None:
         """Unless `final`, a partial article is not judged by its words: its page is still to come."""
-        if (day := (article.published or "")[:10]) and not self._since <= day <= (self._until or day):
+        # A sitemap says when a page last changed, and the page may be much older.
+        until = self._until if final or "lastmod" not in article.extra else ""
+        if (day := (article.published or "")[:10]) and not self._since <= day <= (until or day):
             return Dropped("by date")
         if self._domains and not f".{host_of(article.url) or _domain(article.source or '')}".endswith(
             self._domains
@@ -53,7 +55,7 @@ class Filters:
         return None
 
     def _is_in_language(self, article: Article, words: str) -> bool:
-        """Many Nepali sites declare English, so the text decides. A short one gets the benefit of the doubt."""
+        """Many Nepali sites declare English, so the text decides unless it is short."""
         if article.language and len(words) < 200 and article.language in self._languages:
             return True
         return detect_language(words) in self._languages

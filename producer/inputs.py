@@ -15,6 +15,7 @@ from serow.producer.memory import Collection
 from serow.producer.options import ReadOptions
 from serow.producer.records import Dropped, Record, Rejected, Sitemap, Source, Tally
 from serow.producer.streams import Document
+from serow.producer.web import Web, is_web
 
 __all__ = ["Input", "ReadOptions", "Rejected", "read", "read_file", "sources_of"]
 
@@ -25,11 +26,11 @@ _DATABASE = re.compile(r"(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle|\w+\+\
 
 
 def read(
-    inputs: Sequence[Input], options: ReadOptions, tally: Tally | None = None
+    inputs: Sequence[Input], options: ReadOptions, tally: Tally | None = None, web: Web | None = None
 ) -> Iterator[Article | Rejected]:
     """What the filters keep, and what is rejected. `tally` counts what is left out. No page is fetched."""
     filters = Filters(options)
-    for source in [source for one in inputs for source in sources_of(one, options)]:
+    for source in [source for one in inputs for source in sources_of(one, options, web)]:
         for record in source.records():
             if isinstance(record, Article):
                 record = filters.drops(record, final=not options.fetch) or record
@@ -41,10 +42,10 @@ def read(
 
 def read_file(path: Path, name: str, options: ReadOptions) -> Iterator[Record | Sitemap]:
     """The unfiltered records of a downloaded file. `name` is its address."""
-    return Reading(Document(name, partial(path.open, "rb"), options)).records()
+    return Reading(Document(name, lambda: path.open("rb"), options)).records()
 
 
-def sources_of(one: Input, options: ReadOptions) -> list[Source]:
+def sources_of(one: Input, options: ReadOptions, web: Web | None = None) -> list[Source]:
     check_chosen(options.columns)
     if isinstance(one, Source):
         return [one]
@@ -52,6 +53,10 @@ def sources_of(one: Input, options: ReadOptions) -> list[Source]:
         return [Collection(one, options)]
     if one == "-":
         return [standard_input(options)]
+    if isinstance(one, str) and is_web(one):
+        from serow.producer.web.plug import open_source
+
+        return [open_source(one, options, web)]
     if isinstance(one, Path) or "://" not in one:
         return local_files(str(one), options)
     if _DATABASE.match(one) or options.table or options.query:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from sqlalchemy import Connection, select, update
@@ -17,9 +17,12 @@ from serow.producer.filters import Filters
 from serow.producer.inputs import Input, sources_of
 from serow.producer.options import ReadOptions
 from serow.producer.records import Dropped, Record, Rejected, Source, Tally, Unreadable, place_in
+from serow.producer.web import Web
 from serow.store import runs, schema
 from serow.store.articles import admit
 from serow.store.database import Database
+
+
 
 log = logging.getLogger(__name__)
 
@@ -41,9 +44,9 @@ class Position(msgspec.Struct):
 class Intake:
     """One reading of some inputs. Unreadable ones are refused here, before a run is opened for them."""
 
-    def __init__(self, inputs: Sequence[Input], options: ReadOptions) -> None:
+    def __init__(self, inputs: Sequence[Input], options: ReadOptions, web: Web | None = None) -> None:
         self._options, self._filters = options, Filters(options)
-        groups = [sources_of(one, options) for one in inputs]
+        groups = [sources_of(one, options, web) for one in inputs]
         self._sources = [source for group in groups for source in group]
         for source in self._sources:
             source.identify()
@@ -64,6 +67,7 @@ class Intake:
             for at, source in islice(enumerate(self._sources), start.source, None):
                 mark = start.mark if at == start.source else None
                 records = self._first if at == 0 and mark is None else source.records(mark)
+                batch.begin(source.origin)
                 for record in records:
                     if isinstance(record, Article):
                         record = self._judged(record, source)
@@ -103,6 +107,13 @@ class _Batch:
         self._articles: list[Article] = []
         self._count = self._characters = self._flushes = 0
         self._can_resume = self._is_sound = True
+        self._origin: str | None = None
+
+    def begin(self, origin: str | None) -> None:
+        with self._lock:
+            if self._articles and origin != self._origin:
+                self._flush()
+            self._origin = origin
 
     def add(self, record: Record, source: int, mark: Any) -> None:
         with self._lock:
@@ -146,9 +157,8 @@ class _Batch:
 
     def _flush(self, is_last: bool = False) -> None:
         with self._database.write() as connection:
-            position = msgspec.structs.replace(
-                self._position, tally=self._position.tally + self._store(connection)
-            )
+            taken = take_in(connection, self._run_id, self._articles, self._options, self._origin)
+            position = msgspec.structs.replace(self._position, tally=self._position.tally + taken)
             note = runs.as_json(position) if self._can_resume and self._is_sound else None
             this_run = update(schema.runs).where(schema.runs.c.id == self._run_id)
             connection.execute(this_run.values(position=note, rejected=position.tally.rejected))
@@ -157,11 +167,15 @@ class _Batch:
         self._position, self._articles, self._count, self._characters = position, [], 0, 0
         self._flushes += 1
 
-    def _store(self, connection: Connection) -> Tally:
-        readable = [one for one in self._articles if one.title or one.text]
-        stored = admit(connection, self._run_id, readable)
-        new = sum(one.is_new for one in stored)
-        return Tally(new=new, known=len(stored) - new, rejected=len(self._articles) - len(readable))
+
+def take_in(
+    connection: Connection, run_id: int, articles: Sequence[Article], options: ReadOptions, origin: str | None
+) -> Tally:
+    """Store and queue articles that the filters have kept."""
+    readable = [one for one in articles if one.title or one.text]
+    stored = admit(connection, run_id, readable)
+    new = sum(one.is_new for one in stored)
+    return Tally(new=new, known=len(stored) - new, rejected=len(articles) - len(readable))
 
 
 def _name(one: Input, sources: list[Source]) -> str:

@@ -15,7 +15,7 @@ class Collection(Source):
     name = "(records)"
 
     def __init__(self, records: Any, options: ReadOptions) -> None:
-        self._records = [records] if isinstance(records, Mapping) else records
+        self._records: Any = [records] if isinstance(records, Mapping) else records
         self._options = options
         self._can_repeat = isinstance(self._records, Sequence) or hasattr(records, "columns")
 

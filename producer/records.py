@@ -100,6 +100,8 @@ class Source:
     """Equal only while the records are sure to be the same. None where that cannot be known."""
     mark: Any = None
     """Where to go on after the record last yielded. None where reading must start again."""
+    origin: str | None = None
+    """The site that the records were fetched from. Their links may not lead to a private network."""
     place: int | str = ""
     """Of the record last yielded."""
 

@@ -84,7 +84,7 @@ class Rows:
             raise SerowError(f"{self._name} has {no_content(strangers[0].names)}.")
         if self._unread_dates:
             log.warning(
-                "Dates that are ambiguous or unreadable stay in the column published_as_written: %s in all. %s",
+                "Ambiguous or unreadable dates are kept in published_as_written: %s in all. %s",
                 f"{self._unread_dates:,}",
                 self._first_unread,
             )
@@ -185,7 +185,7 @@ def _lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
     used = {fields.get(field) for field in _OWN}
     others: dict[str, int] = {}
     for at, written in enumerate(names):
-        if at not in used:
+        if at not in used and written != "teaser":
             name = scrubbed(str(written)).strip() or f"column_{at + 1}"
             others[f"{name}_{at + 1}" if name in others else name] = at
     is_part = "text" in fields and plain(names[fields["text"]]) in ("sentence", "oracion", "frase", "वाक्य")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Row, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from serow.pipeline.articles import Article, article_key, content_digest, public_id
 from serow.pipeline.digests import digest
@@ -92,7 +92,7 @@ def _store(connection: Connection, entries: list[_Entry], run_id: int | None) ->
         names = (key, content, public_id(article, key), identity, first)
         rows.append((*names, *about, article.title, extra, article.text))
     tail = "ON CONFLICT (key) DO NOTHING RETURNING key, id"
-    new = {key: number for key, number in insert_rows(connection, articles, _COLUMNS, rows, tail)}
+    new = {row.key: row.id for row in insert_rows(connection, articles, _COLUMNS, rows, tail)}
     if known := [row[0] for row in rows if row[0] not in new]:
         for row in connection.execute(_BY_KEY, {"keys": known}).all():
             found[row.key] = Stored(row.id, distinct[row.key].content, False)
@@ -134,7 +134,7 @@ def _read_by(connection: Connection, run_id: int | None, article_ids: list[int])
     return set(connection.scalars(these))
 
 
-def _refresh(connection: Connection, row: Row[Any], article: Article) -> None:
+def _refresh(connection: Connection, row: Any, article: Article) -> None:
     """Take over columns that were added or corrected since, and a text that was pruned."""
     changes = {
         name: value

@@ -170,7 +170,7 @@ class _Table:
 
     def _leniently(self, record: str) -> tuple[list[str], bool]:
         """The cells, with stray quotes as text, and whether a quote is left open."""
-        record, cells, at, is_open = record.rstrip("\n"), [], 0, False
+        record, cells, at, is_open = record.rstrip("\n"), list[str](), 0, False
         while at <= len(record) and len(cells) <= self._width and (cell := self._cell.match(record, at)):
             quoted, bare = cell.groups()
             cells.append(bare if quoted is None else quoted.replace('""', '"').replace('\\"', '"'))

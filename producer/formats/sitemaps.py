@@ -19,11 +19,13 @@ def read(document: Document) -> Iterator[Item]:
         if entry.tag.endswith("sitemap"):
             yield Sitemap(urljoin(document.name, link), read_date(modified))
             continue
+        published = entry.findtext("{*}news/{*}publication_date")
         record = {
             "url": link,
             "title": entry.findtext("{*}news/{*}title"),
-            "published": entry.findtext("{*}news/{*}publication_date") or modified,
+            "published": published or modified,
             "source": entry.findtext("{*}news/{*}publication/{*}name"),
             "language": entry.findtext("{*}news/{*}publication/{*}language"),
         }
-        yield Row.of(entry.sourceline, record, is_page=True)
+        changed = {"lastmod": modified} if modified and not published else {}
+        yield Row.of(entry.sourceline, record | changed, is_page=True)

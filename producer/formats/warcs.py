@@ -31,8 +31,8 @@ def read(document: Document) -> Iterator[Item]:
 
 
 def _on_all_cores(entries: Iterator[Item | _Page]) -> Iterator[Item]:
-    """In order, and with few pages in hand. Loky's processes, unlike Python's, do not rerun a user's script."""
-    from joblib.externals.loky import Future, ProcessPoolExecutor, cpu_count
+    """In order, and with few pages in hand. Loky, unlike multiprocessing, does not rerun a user's script."""
+    from joblib.externals.loky import Future, ProcessPoolExecutor, cpu_count  # type: ignore[import-untyped]
 
     cores = cpu_count()
     pool = ProcessPoolExecutor(cores, timeout=30)

@@ -26,7 +26,7 @@ def read(document: Document) -> Iterator[Item]:
                 *map(sum, zip(*((one.compress_size, one.file_size) for one in parts), strict=True)),
             )
         stream.seek(0)
-        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(stream)
     visible = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
     sheets = (
         [name for name in book.sheet_names if name.casefold() == wanted.casefold()] if wanted else visible
@@ -35,7 +35,7 @@ def read(document: Document) -> Iterator[Item]:
         raise SerowError(f"{document.name} has no sheet {wanted!r}, only {listed(book.sheet_names)}.")
     used, first_row = [], list[Any]()
     for name in sheets:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         numbered = enumerate(sheet.iter_rows(), 1) if sheet.height else enumerate(())
         rows = ((number, row) for number, row in numbered if any(str(cell).strip() for cell in row))
         top = list(islice(rows, HEADER_WITHIN))
