@@ -100,7 +100,7 @@ class Table(Source):
                 query={"mode": "ro", "uri": "true"},
             )
         elif url.get_backend_name() == "postgresql":
-            url = url.update_query_dict({"connect_timeout": url.query.get("connect_timeout", "10")})  
+            url = url.update_query_dict({"connect_timeout": url.query.get("connect_timeout", "10")})
         try:
             with sql.create_engine(url, poolclass=sql.NullPool).connect() as connection:
                 if statement := _READ_ONLY.get(connection.dialect.name):

@@ -53,6 +53,12 @@ def _example(article: Article, topic: Topic, options: ReadOptions, place: str) -
         raise SerowError(f"{place}: {fault}. The labels of {topic.name} are {', '.join(topic.labels)}.")
     if not (article.title or article.text):
         raise SerowError(f"{place}: it has a link, but no title or text to learn from.")
+    synthetic = as_words(article.extra.get("synthetic")).lower() in ("true", "1", "yes")
     return Example(
-        label=label, title=article.title, text=article.text, summary=summary, explanation=explanation
+        label=label,
+        title=article.title,
+        text=article.text,
+        summary=summary,
+        explanation=explanation,
+        synthetic=synthetic,
     )

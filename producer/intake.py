@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, select, update
@@ -21,8 +21,6 @@ from serow.producer.web import Web
 from serow.store import runs, schema
 from serow.store.articles import admit
 from serow.store.database import Database
-
-
 
 log = logging.getLogger(__name__)
 
