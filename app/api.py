@@ -184,7 +184,7 @@ class Serow:
     def open(self, articles: Feed, asking: Asking) -> int:
         """The id of the run for these articles, which has yet to be fed."""
         with self.database.write() as connection:
-            run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking)
+            run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking[:3])
         self.crew.take_on(run_id)
         return run_id
 

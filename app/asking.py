@@ -1,16 +1,17 @@
 """What a run asks, and of whom: from the caller's keywords to topics and options."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, get_args
 
 from msgspec.structs import replace
 
 from serow.app.own_topics import standing_topic
 from serow.engines.finetuned import pinned
 from serow.pipeline.errors import SerowError
-from serow.pipeline.options import RunOptions
+from serow.pipeline.options import Order, RunOptions
 from serow.pipeline.topic_files import load_topic
 from serow.pipeline.topics import Topic
 from serow.producer.examples import read_labelled
@@ -19,6 +20,8 @@ from serow.store.database import Database
 from serow.workers.settings import Settings
 
 TopicName = str | Path | Topic
+
+LARGEST_PACK = 50
 
 
 class AskingKeywords(TypedDict, total=False):
@@ -34,12 +37,23 @@ class AskingKeywords(TypedDict, total=False):
     priority: int
     parameters: dict[str, Any]
     trial: bool
+    max_cost: float
+    order: Order
+    batch: bool
+    flex: bool
+    pack: int
+    near_duplicates: bool
+    screen: bool
+    screen_recall: float
 
 
 class Asking(NamedTuple):
     topics: list[Topic]
     options: RunOptions
     priority: int
+    max_cost: float | None = None
+    """In dollars. Like the priority and the order, it can change without making another run."""
+    order: Order | None = None
 
 
 def resolve(
@@ -62,10 +76,42 @@ def resolve(
         model=pinned(keywords.get("model") or settings.model),
         parameters=keywords.get("parameters", settings.parameters),
         trial=keywords.get("trial", False),
+        batch=keywords.get("batch", False),
+        flex=keywords.get("flex", False),
+        pack=keywords.get("pack", 1),
+        near_duplicates=keywords.get("near_duplicates", False),
+        screen=keywords.get("screen", "screen_recall" in keywords),
+        screen_recall=keywords.get("screen_recall", 0.95),
     )
-    if options.is_local:
-        options = replace(options, parameters={})
-    return Asking(list(topics.values()), options, keywords.get("priority", 0))
+    asking = Asking(
+        list(topics.values()),
+        replace(options, parameters={}, pack=1) if options.is_local else options,
+        keywords.get("priority", 0),
+        checked_cap(keywords.get("max_cost")),
+        keywords.get("order"),
+    )
+    _check(asking)
+    return asking
+
+
+def checked_cap(dollars: float | None) -> float | None:
+    if dollars is not None and not 0 <= dollars < math.inf:
+        raise SerowError("--max-cost is an amount in US dollars, such as 5 or 0.50.")
+    return dollars
+
+
+def _check(asking: Asking) -> None:
+    options = asking.options
+    if asking.order not in (None, *get_args(Order)):
+        raise SerowError("--order is one of newest, random and input.")
+    if options.batch and options.flex:
+        raise SerowError("--batch and --flex are two ways to the same half price. Choose one.")
+    if options.is_local and (options.batch or options.flex):
+        raise SerowError("--batch and --flex are a provider's services. Name its model with --model.")
+    if not 1 <= options.pack <= LARGEST_PACK:
+        raise SerowError(f"--pack is a number of articles from 1 to {LARGEST_PACK}.")
+    if not 0.5 <= options.screen_recall < 1:
+        raise SerowError("--screen-recall is a share from 0.5 to just below 1, such as 0.95.")
 
 
 def _adjusted(topic: Topic, keywords: AskingKeywords, reading: ReadOptions) -> Topic:

@@ -31,7 +31,9 @@ def standing_topic(database: Database, name: str | Path, learned: bool = True) -
 
 def with_accepted(database: Database, topic: Topic) -> Topic:
     with database.read() as connection:
-        accepted = [one for one in desk_topics.accepted_examples(connection, topic.name) if one.label in topic.labels]
+        accepted = [
+            one for one in desk_topics.accepted_examples(connection, topic.name) if one.label in topic.labels
+        ]
     if not accepted:
         return topic
     own = {(one.title, one.text) for one in accepted}
@@ -58,7 +60,9 @@ def known_topic(database: Database, name: str) -> Topic:
     raise SerowError(f"There is no topic named '{name}'. These exist: {', '.join(topic_names(database))}.")
 
 
-def describe_topic(database: Database, name: str, wanted: str, unwanted: str = "", is_new: bool = True) -> Topic:
+def describe_topic(
+    database: Database, name: str, wanted: str, unwanted: str = "", is_new: bool = True
+) -> Topic:
     """Make, or reword, a topic with the labels `relevant` and `not_relevant`."""
     name, wanted, unwanted = " ".join(name.split()), wanted.strip(), unwanted.strip()
     if not name or len(name) > LONGEST_NAME or re.search(r"[/\\]", name):

@@ -1,8 +1,11 @@
 """The choices that belong to a run, and travel with it to every worker."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
+
+Order = Literal["input", "newest", "random"]
+"""Which of a run's articles go first, and so get the money under a cap."""
 
 
 class RunOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -13,6 +16,18 @@ class RunOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A trial's results never become an article's current ones."""
     summaries_only: bool = False
     """The run ends after the first stage, which other instructions turn into any rewriting."""
+    batch: bool = False
+    """Calls go through the provider's Batch API: half the price, and up to a day for each stage."""
+    flex: bool = False
+    """Calls use the flex service tier: half the price, and slower."""
+    pack: int = 1
+    """How many articles are classified in one call."""
+    near_duplicates: bool = False
+    """Near copies of an article inherit its result."""
+    screen: bool = False
+    """A filter learned from the model's answers decides which articles the model sees."""
+    screen_recall: float = 0.95
+    """The share of the model's positives that the filter must keep."""
 
     @property
     def is_local(self) -> bool:

@@ -1,6 +1,6 @@
 """The options that say what to ask, and of which model."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import BadParameter, Option
 
@@ -19,6 +19,13 @@ def priority_number(written: str) -> int:
         raise BadParameter("give low, normal, high, or a whole number") from None
 
 
+def _money(help: str, *names: str, metavar: str | None = None) -> Any:
+    return Option(*names, help=help, metavar=metavar, rich_help_panel="Cost")
+
+
+MaxCost = Annotated[float | None, _money("The most that the whole run may cost.", metavar="USD")]
+
+
 def asking_options(
     topic: Annotated[
         list[str] | None, Option(metavar="NAME|FILE", help="Repeat for several.  [default: conservation]")
@@ -33,6 +40,22 @@ def asking_options(
     reflect: Annotated[bool | None, Option(help="Give positives a second look.")] = None,
     priority: Annotated[
         int | None, Option(parser=priority_number, metavar="LEVEL", help="low, normal, high or a number.")
+    ] = None,
+    max_cost: MaxCost = None,
+    order: Annotated[
+        Literal["newest", "random", "input"] | None, _money("Which articles go first, and so get the money.")
+    ] = None,
+    batch: Annotated[bool | None, _money("Half price by the Batch API; it may take days.", "--batch")] = None,
+    flex: Annotated[bool | None, _money("Half price on the slower flex tier.", "--flex")] = None,
+    pack: Annotated[int | None, _money("Classify this many articles in one call.", metavar="N")] = None,
+    near_duplicates: Annotated[
+        bool | None, _money("Let near copies inherit a result.", "--near-duplicates")
+    ] = None,
+    screen: Annotated[
+        bool | None, _money("Learn a filter, and ask only about plausible articles.", "--screen")
+    ] = None,
+    screen_recall: Annotated[
+        float | None, _money("The share of positives that --screen keeps.  [default: 0.95]", metavar="SHARE")
     ] = None,
 ) -> "AskingKeywords":
     keywords: AskingKeywords = given(**locals())
