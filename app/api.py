@@ -1,6 +1,6 @@
 """The Python API. The command line and the web page are thin layers on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from serow.pipeline.errors import SerowError
 from serow.producer.inputs import Input, ReadOptions
 from serow.producer.intake import Intake
 from serow.producer.stored import StoredArticles
+from serow.producer.web import Web
 from serow.store import runs
 from serow.store.database import Database
 from serow.store.fetches import retry_fetches
@@ -63,15 +64,13 @@ class Serow:
         **asking: Unpack[AskingKeywords],
     ) -> RunStatus:
         """Read, queue, work and wait. Called again, it resumes, and pays for nothing twice."""
-        return self.carry_out(
-            Intake(inputs, reading or ReadOptions()), self.resolve(asking, reading), progress
-        )
+        return self.carry_out(self.intake(inputs, reading), self.resolve(asking, reading), progress)
 
     def enqueue(
         self, *inputs: Input, reading: ReadOptions | None = None, **asking: Unpack[AskingKeywords]
     ) -> RunStatus:
         """Read, queue and return. Workers do the rest."""
-        intake = Intake(inputs, reading or ReadOptions())
+        intake = self.intake(inputs, reading)
         run_id = self.open(intake, self.resolve(asking, reading))
         intake.feed(self.database, run_id)
         return self.status(run_id)
@@ -94,6 +93,9 @@ class Serow:
             raise SerowError(f"Run {run} used {before.model}. Name the model to use now with --model.")
         inherited = AskingKeywords(topic=[job.topic for job in jobs], model=before.model)
         return self.carry_out(StoredArticles(run, sample), self.resolve(inherited | asking), progress)
+
+    def intake(self, inputs: Sequence[Input], reading: ReadOptions | None = None) -> Intake:
+        return Intake(inputs, reading or ReadOptions(), Web(self.settings.fetch, self.database))
 
     def resolve(self, asking: AskingKeywords, reading: ReadOptions | None = None) -> Asking:
         """The topics and options that these keywords mean here."""
