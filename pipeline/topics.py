@@ -25,6 +25,7 @@ class Example(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     summary: str = ""
     explanation: str = ""
     synthetic: bool = False
+    """Written rather than found. It teaches, but is no evidence of how real articles score."""
 
 
 class Budget(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -55,6 +56,8 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     examples: tuple[Example, ...] = ()
     user_examples: tuple[Example, ...] = ()
     """From `--examples`. A chat model sees these in place of `examples`; the local one learns from both."""
+    saved_model: str = ""
+    """The hash of the local engine's saved model. The engine fills it in when it prepares a run."""
 
     def __post_init__(self) -> None:
         named = {"positive": self.positive, "reflect": self.reflect, "cues": tuple(self.cues)}
