@@ -1,0 +1,53 @@
+"""All that a topic teaches the local engine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from serow.engines.local.reading import Text
+from serow.pipeline.topics import Topic
+
+SMALLEST_SAMPLE, LARGEST_SAMPLE = 50, 300
+"""Of unlabelled articles. Fewer say too little about the articles that will follow."""
+
+
+class Lesson(NamedTuple):
+    """Labels go by their position, so that renaming one changes no model."""
+
+    texts: list[Text]
+    """Each label's meaning, in order; then the topic's description, the cues and the examples."""
+    labels: list[int]
+    is_real: list[bool]
+    """Which texts are articles that someone found and labelled."""
+    label_count: int
+    fallback: int | None
+    """The label of whatever fits no other, where only one label is not looked for."""
+    described: int | None
+    """The label that the topic's description speaks for, where only one is looked for."""
+
+
+def lesson_of(topic: Topic) -> Lesson:
+    place = {label: at for at, label in enumerate(topic.labels)}
+    others = [place[label] for label in topic.labels if label not in topic.wanted]
+    fallback = others[0] if len(others) == 1 else None
+    described = place[topic.wanted[0]] if len(place) == 2 and fallback is not None else None
+
+    written = [(meaning.strip() or label, place[label]) for label, meaning in topic.labels.items()]
+    written += [] if described is None else [(topic.description.strip(), described)]
+    written += [(cue, place[label]) for label, cues in topic.cues.items() for cue in cues]
+    # An example that is given twice counts once, with its later label.
+    examples = {(one.title, one.text or one.summary): one for one in (*topic.examples, *topic.user_examples)}
+    return Lesson(
+        texts=[("", text) for text, _ in written] + list(examples),
+        labels=[label for _, label in written] + [place[one.label] for one in examples.values()],
+        is_real=[False] * len(written) + [not one.synthetic for one in examples.values()],
+        label_count=len(place),
+        fallback=fallback,
+        described=described,
+    )
+
+
+def worth_studying(lesson: Lesson, unlabelled: Sequence[Text]) -> list[Text]:
+    """The first of a run's articles, without twins or the examples themselves; or none, if too few."""
+    known = set(lesson.texts)
+    sample = [text for text in dict.fromkeys(unlabelled[:LARGEST_SAMPLE]) if text not in known]
+    return sample if len(sample) >= SMALLEST_SAMPLE else []
