@@ -42,7 +42,7 @@ def hold(connection: Connection, host: str, seconds: float, only_if_free: bool =
 
 def load_robots(connection: Connection, origin: str) -> str | None:
     fresh = robots.c.fetched_at > now(connection) - ROBOTS_SECONDS
-    return connection.scalar(select(robots.c.text).where(robots.c.origin == origin, fresh))
+    return connection.execute(select(robots.c.text).where(robots.c.origin == origin, fresh)).scalar()
 
 
 def save_robots(connection: Connection, origin: str, text: str) -> None:

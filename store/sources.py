@@ -77,7 +77,7 @@ def due_sources(connection: Connection, early: float = 0) -> set[int]:
 
 
 def load_position(connection: Connection, source_id: int) -> str | None:
-    return connection.scalar(select(sources.c.position).where(sources.c.id == source_id))
+    return connection.execute(select(sources.c.position).where(sources.c.id == source_id)).scalar()
 
 
 def sighted(connection: Connection, source_id: int, keys: Collection[bytes]) -> set[bytes]:

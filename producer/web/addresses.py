@@ -1,0 +1,59 @@
+"""Web addresses."""
+
+from yarl import URL
+
+from serow.pipeline.digests import digest
+from serow.pipeline.urls import canonical_url
+from serow.producer.web import NEWSAPI
+from serow.producer.web.errors import Unfetched
+from serow.producer.web.settings import FetchSettings
+
+LONGEST_ADDRESS = 8000
+LONGEST_HOST = 253
+
+
+def parse(address: str, base: URL | None = None) -> URL:
+    try:
+        url = URL(address.strip())
+        url = base.join(url) if base else url
+        is_valid = url.scheme in ("http", "https") and url.port and 0 < len(url.host or "") <= LONGEST_HOST
+    except ValueError:
+        is_valid = False
+    if not is_valid or len(address) > LONGEST_ADDRESS:
+        raise Unfetched("it is not a valid web address")
+    return url.with_fragment(None)
+
+
+def pace_name(url: URL) -> str:
+    """What shares one pace: a host, with or without `www.`."""
+    return (url.host_port_subcomponent or "").removeprefix("www.")
+
+
+def own_host(source: str, settings: FetchSettings) -> str:
+    """The one host of a source that may be on a private network, because the user chose it."""
+    try:
+        return parse(settings.newsapi_url if source.lower().startswith(NEWSAPI) else source).raw_host or ""
+    except Unfetched:
+        return ""
+
+
+def origin_of(source: str) -> str:
+    """As much of a source's address as `own_host` needs, and so nothing secret."""
+    if source.lower().startswith(NEWSAPI):
+        return NEWSAPI
+    try:
+        return str(parse(source).origin())
+    except Unfetched:
+        return ""
+
+
+def lane_name(address: str) -> str:
+    """Invalid addresses share a lane, where each fails with its reason."""
+    try:
+        return pace_name(parse(address))
+    except Unfetched:
+        return ""
+
+
+def page_key(address: str) -> bytes:
+    return digest(canonical_url(address))

@@ -1,0 +1,23 @@
+"""Why an address brought nothing. Each message completes the sentence "Cannot read it: ..."."""
+
+from serow.pipeline.errors import SerowError
+from serow.producer.web import shown
+
+
+class Unfetched(SerowError):
+    """Asking again would bring the same."""
+
+    def of(self, source: str) -> SerowError:
+        return SerowError(f"Cannot read {shown(source)}: {self}.")
+
+
+class Unavailable(Unfetched):
+    """The failure may pass, as an outage does."""
+
+
+class Busy(Unavailable):
+    """The host may not be asked for longer than the caller would wait. Nothing was sent."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"the site asks to be left alone for another {seconds:,.0f} s")
+        self.seconds = seconds

@@ -1,0 +1,152 @@
+"""The fetch task: a short turn at each of a chunk's hosts, side by side, one page at a time at each."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+
+from serow.pipeline.articles import Article, completed
+from serow.pipeline.errors import Postponed, SerowError
+from serow.producer.filters import Filters
+from serow.producer.formats.pages import extract
+from serow.producer.options import ReadOptions
+from serow.producer.web import Web, shown
+from serow.producer.web.addresses import own_host, page_key, parse
+from serow.producer.web.errors import Busy, Unavailable, Unfetched
+from serow.producer.web.settings import MEGABYTE, FetchSettings
+from serow.producer.web.transport import Reply, Wish
+from serow.producer.web.visitor import Visitor, succeeded
+from serow.store import lanes, runs
+from serow.store.lanes import Ending, Fetch
+from serow.store.pages import load_pages, save_page
+from serow.workers.desk import ChunkDesk
+from serow.workers.patience import OUTAGES
+from serow.workers.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+TURN_SECONDS = 5
+"""After this long the host is free for another run, such as a more urgent one."""
+FETCHES_IN_A_TURN = 200
+PATIENCE_SECONDS = 3
+LONGEST_WAIT = 15 * 60
+"""A run does not wait longer for a host. Its pages count as not to be had, and can be retried."""
+MOST_ATTEMPTS = 4
+
+
+def fetch_chunk(runtime: Runtime, desk: ChunkDesk) -> int:
+    """Returns how many fetches have ended."""
+    desk.model, trip = lanes.STAGE, None
+    try:
+        trip = Trip(runtime, desk, Web(runtime.settings.fetch).settings)
+        with suppress(Postponed):
+            runtime.loop.run(desk.attend(trip.run()))
+    except OUTAGES:
+        raise
+    except SerowError as error:
+        runtime.sql.write(runs.pause, desk.lease.run_id, str(error))
+    except Exception as error:
+        log.error("Fetching broke down", exc_info=error)
+        reason = f"Serow met an unexpected {type(error).__name__}. The worker's log has the details."
+        runtime.sql.write(runs.pause, desk.lease.run_id, reason)
+    runtime.sql.write(lanes.release, desk.lease)
+    return trip.ended if trip else 0
+
+
+class Trip:
+    def __init__(self, runtime: Runtime, desk: ChunkDesk, settings: FetchSettings) -> None:
+        self._runtime, self._sql, self._desk, self._settings = runtime, runtime.sql, desk, settings
+        self._errands: dict[int, tuple[Filters, str | None]] = {}
+        self._ends_at = time.monotonic() + TURN_SECONDS
+        self.ended = 0
+
+    async def run(self) -> None:
+        self._visitor = Visitor(self._settings, self._sql.write, PATIENCE_SECONDS, self._desk.permit)
+        try:
+            hosts = await self._visitor.aside(self._sql.read, lanes.hosts_of, self._desk.lease.chunk_id)
+            for outcome in await asyncio.gather(*map(self._visit, hosts), return_exceptions=True):
+                if isinstance(outcome, BaseException):
+                    raise outcome
+        finally:
+            await self._visitor.close()
+
+    async def _visit(self, host: str) -> None:
+        aside, lease, rest = self._visitor.aside, self._desk.lease, 0.0
+        due = await aside(self._sql.read, lanes.due_fetches, lease.run_id, host, FETCHES_IN_A_TURN)
+        pages = await aside(self._sql.read, load_pages, {fetch.page for fetch in due})
+        await aside(self._settle, [(fetch, pages[fetch.page]) for fetch in due if fetch.page in pages])
+        try:
+            for number, fetch in enumerate([fetch for fetch in due if fetch.page not in pages]):
+                if number and time.monotonic() > self._ends_at:
+                    break
+                await self._attempt(fetch, pages)
+        except Busy as busy:
+            rest = busy.seconds
+        await aside(self._sql.write, lanes.leave, lease, host, rest)
+
+    async def _attempt(self, fetch: Fetch, pages: dict[bytes, Article]) -> None:
+        aside = self._visitor.aside
+        try:
+            if fetch.page not in pages:
+                pages[fetch.page] = await self._page(fetch)
+        except Unfetched as error:
+            if isinstance(error, Busy) and error.seconds <= LONGEST_WAIT:
+                raise
+            if isinstance(error, Unavailable) and fetch.attempts + 1 < MOST_ATTEMPTS:
+                wait = min(self._settings.delay, 1) * 3**fetch.attempts
+                await aside(self._sql.write, lanes.postpone, self._desk.lease, fetch, wait)
+            else:
+                await aside(self._settle, [(fetch, error)])
+        else:
+            await aside(self._settle, [(fetch, pages[fetch.page])])
+
+    async def _page(self, fetch: Fetch) -> Article:
+        address, settings = _record(fetch).url or "", self._settings
+        _, origin = await self._visitor.aside(self._errand, fetch)
+        trusted = own_host(address if origin is None else origin, settings)
+        wish = Wish(trusted, int(settings.largest_page_mb * MEGABYTE), settings.timeout, only_html=True)
+        reply = succeeded(await self._visitor.get(address, wish))
+        if reply.url.path_qs == "/" != parse(address).path_qs:
+            raise Unfetched("it redirects to the site's front page")
+        keys = {fetch.page, page_key(str(reply.url))}
+        return await self._visitor.aside(self._read, reply, keys)
+
+    def _read(self, reply: Reply, keys: set[bytes]) -> Article:
+        page = extract(reply.body, str(reply.url), reply.charset)
+        if not page or not page.text:
+            raise Unfetched("no article text was found on it")
+        self._sql.write(save_page, keys, page)
+        return page
+
+    def _settle(self, outcomes: Sequence[tuple[Fetch, Article | Unfetched]]) -> None:
+        if endings := [self._ending(fetch, outcome) for fetch, outcome in outcomes]:
+            self._sql.write(lanes.settle, self._desk.lease, endings)
+            self.ended += len(endings)
+            self._runtime.wake.set()
+
+    def _ending(self, fetch: Fetch, outcome: Article | Unfetched) -> Ending:
+        record, (filters, _) = _record(fetch), self._errand(fetch)
+        if isinstance(outcome, Article):
+            ending = Ending(fetch, "fetched", completed(record, outcome))
+        else:
+            may_pass = isinstance(outcome, Unavailable)
+            ending = Ending(fetch, "partial", record, str(outcome), has_page=False, may_pass=may_pass)
+            if not (record.title or record.text):
+                log.warning("Rejected %s: %s.", shown(record.url or ""), outcome)
+                return ending._replace(state="rejected", article=None)
+        if ending.article and (dropped := filters.drops(ending.article)):
+            return ending._replace(state="dropped", article=None, reason=ending.reason or dropped.reason)
+        return ending
+
+    def _errand(self, fetch: Fetch) -> tuple[Filters, str | None]:
+        if fetch.errand_id not in self._errands:
+            reading, origin = self._sql.read(lanes.load_errand, fetch.errand_id)
+            self._errands[fetch.errand_id] = Filters(msgspec.json.decode(reading, type=ReadOptions)), origin
+        return self._errands[fetch.errand_id]
+
+
+def _record(fetch: Fetch) -> Article:
+    return msgspec.json.decode(fetch.record, type=Article)

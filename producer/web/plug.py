@@ -1,0 +1,68 @@
+"""A web address, or a NewsAPI query, as an input."""
+
+import logging
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from serow.pipeline.digests import digest
+from serow.producer.files import File
+from serow.producer.options import ReadOptions
+from serow.producer.records import Record, Source
+from serow.producer.web import Web, shown
+from serow.producer.web.addresses import origin_of, own_host
+from serow.producer.web.browser import Browser
+from serow.producer.web.errors import Unfetched
+from serow.producer.web.listing import Listing
+from serow.producer.web.periods import Period
+from serow.producer.web.settings import MEGABYTE
+from serow.producer.web.transport import Wish
+from serow.producer.web.visitor import succeeded
+from serow.workers.settings import load_settings
+
+log = logging.getLogger(__name__)
+
+LARGEST_FILE = 20 * 1024 * MEGABYTE
+LONGEST_DOWNLOAD = 6 * 3600
+
+_DATA_FILE = re.compile(
+    r"https?://[^?#]*/[^/?#]*\.(csv|tsv|jsonl|ndjson|parquet|xlsx|warc|wet|zip|tar)(\.\w{2,4})?([?#]|$)",
+    re.IGNORECASE,
+)
+
+
+def open_source(address: str, options: ReadOptions, web: Web | None = None) -> Source:
+    kind = Download if _DATA_FILE.match(address) else WebSource
+    return kind(address, options, web or Web(load_settings().fetch))
+
+
+class WebSource(Source):
+    def __init__(self, address: str, options: ReadOptions, web: Web) -> None:
+        self._address, self._options, self._web = address, options, web
+        self.name, self.fingerprint, self.origin = shown(address), digest(address), origin_of(address)
+
+    def records(self, mark: object = None) -> Iterator[Record]:
+        period = Period.of_days(self._options.since, self._options.until)
+        with Browser(self._web) as browser:
+            listing = Listing(browser, self._address, self._options, period)
+            yield from listing.records(is_backfill=any(period))
+        if period.since and not listing.is_archive:
+            log.warning("%s may not reach back to %s, as a sitemap would.", self.name, self._options.since)
+
+
+class Download(WebSource):
+    """A data file, which may be too large for memory."""
+
+    def records(self, mark: object = None) -> Iterator[Record]:
+        with tempfile.TemporaryDirectory(prefix="serow-") as folder:
+            path = Path(folder) / "download"
+            with Browser(self._web) as browser, path.open("wb") as file:
+                host = own_host(self._address, browser.settings)
+                try:
+                    succeeded(
+                        browser.get(self._address, Wish(host, LARGEST_FILE, LONGEST_DOWNLOAD, into=file))
+                    )
+                except Unfetched as error:
+                    raise error.of(self._address) from None
+            yield from File(self.name.partition("?")[0], lambda: path.open("rb"), self._options).records()

@@ -1,0 +1,44 @@
+"""Taking articles into a run: whole ones at once, and links and teasers by way of their pages."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from serow.pipeline.articles import Article, article_key
+from serow.pipeline.digests import digest
+from serow.producer.options import ReadOptions
+from serow.producer.records import Tally
+from serow.store.articles import admit
+from serow.store.fetches import Link, add_fetches
+from serow.store.lanes import skip_known
+from serow.store.runs import as_json
+
+
+def take_in(
+    connection: Connection, run_id: int, articles: Sequence[Article], options: ReadOptions, origin: str | None
+) -> Tally:
+    """`origin` is that of the web source that listed them, and None for the user's own files."""
+    whole = [one for one in articles if not (one.partial and options.fetch)]
+    teasers = [one for one in articles if one.partial and options.fetch]
+    new, links = sum(one.is_new for one in admit(connection, run_id, whole)) if whole else 0, 0
+    # A stored version would get past the filters that wait for the page.
+    if teasers and not (options.keywords or options.languages or options.since or options.until):
+        teasers = skip_known(connection, run_id, teasers)
+    if teasers:
+        links = add_fetches(connection, run_id, _links(teasers), as_json(options), origin)
+    return Tally(new=new, links=links, known=len(articles) - new - links)
+
+
+def _links(teasers: Sequence[Article]) -> list[Link]:
+    from serow.producer.web.addresses import lane_name, page_key
+
+    return [
+        Link(_key(one), page_key(one.url or ""), lane_name(one.url or ""), as_json(one)) for one in teasers
+    ]
+
+
+def _key(teaser: Article) -> bytes:
+    """A page's teasers are alike, but a bare link must not stand in for one: the page may not come."""
+    return (
+        digest(teaser.identity, bool(teaser.title or teaser.text)) if teaser.is_page else article_key(teaser)
+    )

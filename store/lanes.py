@@ -1,0 +1,157 @@
+"""Handing out fetches and settling them. A lease on some lanes is a chunk like any other, with no work."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, insert, select, text, update
+
+from serow.pipeline.articles import Article
+from serow.store import runs as run_state
+from serow.store.articles import admit, known_pages
+from serow.store.fetches import errands, fetches, lanes, tally
+from serow.store.leases import LEASE_SECONDS, Lease
+from serow.store.outcomes import take_numbers
+from serow.store.schema import chunks, runs
+from serow.store.sql import now
+
+STAGE = "fetch"
+
+_is_waiting = text("fetches.state = 'waiting'")
+
+
+class Fetch(NamedTuple):
+    id: int
+    errand_id: int
+    page: bytes
+    attempts: int
+    record: str
+
+
+class Ending(NamedTuple):
+    fetch: Fetch
+    state: str
+    article: Article | None = None
+    reason: str | None = None
+    has_page: bool = True
+    may_pass: bool = False
+
+
+def runs_with_lanes(connection: Connection, host: str, scope: Collection[int] | None) -> list[Row[Any]]:
+    """Running runs that have a lane to hand out and no message in the broker, the most urgent first."""
+    offered = exists().where(
+        chunks.c.run_id == runs.c.id, chunks.c.host == host, chunks.c.stage == STAGE, chunks.c.token.is_(None)
+    )
+    has_lane = exists().where(lanes.c.run_id == runs.c.id, *_free(connection))
+    query = select(runs.c.id, runs.c.priority).where(
+        runs.c.state == "running", runs.c.awaited > 0, has_lane, ~offered
+    )
+    query = query if scope is None else query.where(runs.c.id.in_(scope))
+    return list(connection.execute(query.order_by(runs.c.priority.desc(), runs.c.id.desc())))
+
+
+def gather(connection: Connection, run_id: int, size: int, host: str) -> int | None:
+    """Lease some of a run's lanes to a new chunk. A web host is in one chunk at a time, whatever the run."""
+    take_numbers(connection, "dispatch")
+    free = select(lanes.c.host).where(lanes.c.run_id == run_id, *_free(connection))
+    names = connection.scalars(
+        free.order_by(lanes.c.due_at).limit(size).with_for_update(skip_locked=True)
+    ).all()
+    if not names:
+        return None
+    lease = {"run_id": run_id, "host": host, "stage": STAGE, "expires_at": now(connection) + LEASE_SECONDS}
+    chunk_id = connection.execute(insert(chunks).values(lease).returning(chunks.c.id)).scalar_one()
+    chosen = (lanes.c.run_id == run_id, lanes.c.host.in_(names))
+    connection.execute(update(lanes).where(*chosen).values(chunk_id=chunk_id))
+    return int(chunk_id)
+
+
+def hosts_of(connection: Connection, chunk_id: int) -> Sequence[str]:
+    return connection.scalars(select(lanes.c.host).where(lanes.c.chunk_id == chunk_id)).all()
+
+
+def due_fetches(connection: Connection, run_id: int, host: str, limit: int) -> list[Fetch]:
+    """Second tries come after all first ones, so that a short outage costs no page all its attempts."""
+    due = select(*(fetches.c[name] for name in Fetch._fields)).where(
+        *_in_lane(run_id, host), fetches.c.due_at <= now(connection)
+    )
+    return list(
+        map(Fetch._make, connection.execute(due.order_by(fetches.c.due_at, fetches.c.id).limit(limit)))
+    )
+
+
+def load_errand(connection: Connection, errand_id: int) -> tuple[str, str | None]:
+    asked = select(errands.c.reading, errands.c.origin).where(errands.c.id == errand_id)
+    reading, origin = connection.execute(asked).one()
+    return reading, origin
+
+
+def postpone(connection: Connection, lease: Lease, fetch: Fetch, seconds: float) -> None:
+    if _holds(connection, lease):
+        later = {"attempts": fetches.c.attempts + 1, "due_at": now(connection) + seconds}
+        connection.execute(update(fetches).where(fetches.c.id == fetch.id, _is_waiting).values(later))
+
+
+def settle(connection: Connection, lease: Lease, endings: Sequence[Ending]) -> None:
+    """End fetches, and queue the articles that they brought, in one step."""
+    if not _holds(connection, lease):
+        return
+    settled = [ending for ending in endings if _end(connection, ending)]
+    brought = [ending.article for ending in settled if ending.article]
+    admit(connection, lease.run_id, skip_known(connection, lease.run_id, brought))
+    tally(connection, Counter((ending.fetch.errand_id, ending.state) for ending in settled))
+    run_state.count(connection, lease.run_id, awaited=-len(settled))
+
+
+def skip_known(connection: Connection, run_id: int, articles: Sequence[Article]) -> list[Article]:
+    """Queue the stored version of each page that is there whole, whatever its title. Returns the others."""
+    known = iter(known_pages(connection, [one for one in articles if one.is_page]))
+    versions = [next(known) if one.is_page else None for one in articles]
+    run_state.add_work(connection, run_id, [(one.id, one.content) for one in versions if one])
+    return [article for article, version in zip(articles, versions, strict=True) if not version]
+
+
+def leave(connection: Connection, lease: Lease, host: str, rest: float) -> None:
+    """Give up a lane. The update locks it first, so that no fetch is added unseen while it is removed."""
+    lane = (lanes.c.run_id == lease.run_id, lanes.c.host == host)
+    held = update(lanes).where(*lane, lanes.c.chunk_id == lease.chunk_id)
+    if not connection.execute(held.values(chunk_id=None)).rowcount:
+        return
+    earliest = select(func.min(fetches.c.due_at), now(connection)).where(*_in_lane(lease.run_id, host))
+    due_at, present = connection.execute(earliest).one()
+    if due_at is None:
+        connection.execute(delete(lanes).where(*lane))
+    else:
+        connection.execute(update(lanes).where(*lane).values(due_at=max(due_at, present + rest)))
+
+
+def release(connection: Connection, lease: Lease) -> None:
+    connection.execute(delete(chunks).where(chunks.c.token == lease.token))
+
+
+def _end(connection: Connection, ending: Ending) -> bool:
+    change = update(fetches).where(fetches.c.id == ending.fetch.id, _is_waiting)
+    change = change.values(
+        state=ending.state,
+        reason=ending.reason,
+        may_pass=ending.may_pass,
+        attempts=fetches.c.attempts + 1,
+        due_at=now(connection),
+        record=None if ending.has_page else fetches.c.record,
+    )
+    return bool(connection.execute(change).rowcount)
+
+
+def _holds(connection: Connection, lease: Lease) -> bool:
+    held = select(chunks.c.id).where(chunks.c.token == lease.token).with_for_update(read=True)
+    return connection.scalar(held) is not None
+
+
+def _free(connection: Connection) -> tuple[ColumnElement[bool], ...]:
+    leased = lanes.alias()
+    busy = select(leased.c.host).join(chunks, chunks.c.id == leased.c.chunk_id)
+    return lanes.c.due_at <= now(connection), lanes.c.host.not_in(busy)
+
+
+def _in_lane(run_id: int, host: str) -> tuple[Any, ...]:
+    return fetches.c.run_id == run_id, fetches.c.host == host, _is_waiting
