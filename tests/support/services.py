@@ -31,7 +31,7 @@ def wait_until(condition, seconds=60, tolerating=()):
             if time.monotonic() > deadline:
                 raise
         assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"
-        time.sleep(0.03)
+        time.sleep(0.05)
 
 
 class Service:
