@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from serow.engines.shelf import Shelf
 from serow.pipeline.errors import Trouble
 from serow.pipeline.questions import Answer, Call, Question
 from serow.pipeline.topics import Stage, Topic
@@ -13,6 +14,7 @@ class Desk(Protocol):
 
     priority: int
     """Higher goes first wherever an engine makes questions wait."""
+    shelf: Shelf
 
     async def permit(self) -> None:
         """Await this last thing before each call. It raises `Postponed` when no call may start."""

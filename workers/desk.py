@@ -5,6 +5,7 @@ import time
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+from serow.engines.shelf import Shelf
 from serow.pipeline.errors import Postponed
 from serow.pipeline.questions import Answer, Call, Question
 from serow.pipeline.stages import AnswerKey
@@ -19,7 +20,8 @@ LEASE_MARGIN_SECONDS = 2
 
 
 class ChunkDesk:
-    def __init__(self, lease: Lease, claimed_at: float, scribe: Scribe) -> None:
+    def __init__(self, lease: Lease, claimed_at: float, scribe: Scribe, shelf: Shelf) -> None:
+        self.shelf = shelf
         self.lease = lease
         self.priority = lease.priority
         self.model = ""

@@ -17,6 +17,7 @@ from serow.workers.loop import EventLoop
 from serow.workers.patience import PatientDatabase
 from serow.workers.scribe import Scribe
 from serow.workers.settings import Settings
+from serow.workers.shelf import SqlShelf
 
 CLUSTER = ""
 """The host of every chunk that goes through Redis."""
@@ -92,7 +93,7 @@ class Runtime:
         if not (lease := self.sql.write(leases.claim, chunk_id, stage)):
             yield None
             return
-        desk = ChunkDesk(lease, claimed_at, self._scribe)
+        desk = ChunkDesk(lease, claimed_at, self._scribe, SqlShelf(self.sql, lease.run_id))
         with self._changed:
             desk.is_open &= not self.is_stopping
             self.desks.add(desk)

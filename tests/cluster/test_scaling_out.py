@@ -44,7 +44,7 @@ def test_fresh_news_overtakes_a_backfill_that_redis_never_holds(cluster, provide
 
     cluster.finish(fresh.id)
     assert serow.status(backfill.id).done < 1000
-    lists = [key for key in cluster.redis.client.scan_iter(_type="list")]
+    lists = cluster.redis.client.scan_iter(_type="list")
     assert sum(map(cluster.redis.client.llen, lists)) < 20
 
     serow.pause(backfill.id)
