@@ -1,51 +1,150 @@
-"""The local engine."""
+"""The local engine: an extractive summary, a learned classifier and a second look, on this machine."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Awaitable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from serow.engines.interface import Desk
+from serow.engines.local.classifier import Classifier
+from serow.engines.local.languages import main_language
+from serow.engines.local.learning import learn
+from serow.engines.local.lessons import LARGEST_SAMPLE, Lesson, lesson_of, worth_studying
+from serow.engines.local.passages import MOST_PASSAGES, PASSAGE_CHARACTERS
+from serow.engines.local.reading import Reader, Reading, Text
+from serow.engines.local.summaries import summarize
+from serow.engines.local.turns import Turns, usable_cores
+from serow.engines.local.verdicts import first_look, second_look
 from serow.pipeline.digests import digest
+from serow.pipeline.errors import Blocked, Postponed
 from serow.pipeline.questions import Answer, Question
-from serow.pipeline.sentences import lead
 from serow.pipeline.topics import Stage, Topic
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+METHOD = 1
+"""Raise it with any change to what the engine answers, so that older answers and models are not reused."""
+# About a third of a second for the encoder, so that Ctrl-C and urgent work never wait long.
+BATCH_CHARACTERS = 4_000
+REMEMBERED_MODELS = 32
+UNADAPTED = ""
+"""The language of a model that has studied no articles. It serves runs too small to make a better one."""
 
 
 class LocalEngine:
-    appetite = 128
-
     def __init__(self, model: str) -> None:
-        self._model = model
-        self._classifiers: dict[str, Any] = {}
+        cores = usable_cores()
+        self._reader = Reader(model, cores)
+        self._turns = Turns(cores)
+        self._batch_characters = BATCH_CHARACTERS * (1 if self._reader.has_encoder else 20)
+        self.appetite = 32 * cores if self._reader.has_encoder else 512
+        self._classifiers: OrderedDict[str, Classifier] = OrderedDict()
+        self._is_closed = False
 
     def signature(self, stage: Stage, topic: Topic) -> bytes:
-        return digest(self._model, stage, stage != "summarize" and topic.version)
+        if stage == "summarize":
+            return digest("local", METHOD, stage)
+        deciding = (list(topic.labels), topic.wanted, topic.threshold, topic.explain)
+        return digest("local", METHOD, stage, self._reader.fingerprint, topic.saved_model, deciding)
 
     def reads_text(self, stage: Stage) -> bool:
         return True
 
     async def prepare(self, topic: Topic, desk: Desk) -> Topic:
-        return topic
+        """Find the saved model for this topic and the run's language, or else make it."""
+        lesson = lesson_of(topic)
+        sample = await desk.shelf.sample(LARGEST_SAMPLE)
+        unlabelled = worth_studying(lesson, sample)
+        taught = digest(METHOD, self._reader.fingerprint, lesson)
+        standing = await desk.shelf.standing(taught)
+        language = UNADAPTED
+        if unlabelled or standing.keys() - {UNADAPTED}:
+            language = await self._turns.take(desk, main_language, sample)
+        if not unlabelled and language not in standing:
+            language = UNADAPTED
+        if not (found := standing.get(language)):
+            weights = await self._learn(topic.name, lesson, unlabelled, desk)
+            found = await desk.shelf.save(taught, language, weights)
+        return replace(topic, saved_model=found)
 
     async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer]:
-        answers = [self._answer(question) for question in questions]
-        for question, answer in zip(questions, answers, strict=True):
-            desk.keep(question, answer)
-        return answers
+        needed = {question.topic.saved_model for question in questions if question.stage != "summarize"}
+        classifiers = {name: await self._classifier(name, desk) for name in needed}
 
-    def _answer(self, question: Question) -> Answer:
-        if question.stage == "summarize":
-            return Answer(lead(question.text))
-        topic = question.topic
-        known = [*topic.labels.items(), *((one.label, f"{one.title} {one.text}") for one in topic.examples)]
-        seen = _ngrams(f"{question.title} {question.text}")
-        label, nearest = max(known, key=lambda pair: len(seen & _ngrams(pair[1])) / len(_ngrams(pair[1])))
-        return Answer(f"It is most like: {nearest}", label)
+        async def answer_batch(batch: Sequence[Question]) -> list[Answer]:
+            answers = await self._turns.take(desk, self._answer, batch, classifiers)
+            for question, answer in zip(batch, answers, strict=True):
+                desk.keep(question, answer)
+            return answers
+
+        spans = self._batches([(question.title, question.text) for question in questions])
+        return await _joined(answer_batch(questions[span]) for span in spans)
 
     async def close(self) -> None:
-        self._classifiers.clear()
+        self._is_closed = True
+        self._turns.close()
+
+    def _answer(self, questions: Sequence[Question], classifiers: dict[str, Classifier]) -> list[Answer]:
+        if questions[0].stage == "summarize":
+            return [Answer(summarize(question.title, question.text)) for question in questions]
+        texts = list(dict.fromkeys((question.title, question.text) for question in questions))
+        readings = dict(zip(texts, self._reader.read(texts), strict=True))
+        answers = []
+        for one in questions:
+            about = (one.topic, classifiers[one.topic.saved_model], readings[one.title, one.text])
+            answers.append(second_look(*about, one.first_label) if one.first_label else first_look(*about))
+        return answers
+
+    async def _learn(self, name: str, lesson: Lesson, unlabelled: list[Text], desk: Desk) -> bytes:
+        if unlabelled and self._reader.has_encoder:
+            log.info("Learning %s from its examples and %d of your articles.", name, len(unlabelled))
+        taught, studied = await self._read(lesson.texts, desk), await self._read(unlabelled, desk)
+
+        def checkpoint() -> None:
+            if self._is_closed:
+                raise Postponed("stopped", "The worker was stopped.")
+
+        return await self._turns.take(
+            desk, lambda: learn(lesson, taught, studied, checkpoint=checkpoint).to_bytes()
+        )
+
+    async def _read(self, texts: Sequence[Text], desk: Desk) -> list[Reading]:
+        read = self._reader.read
+        return await _joined(self._turns.take(desk, read, texts[span]) for span in self._batches(texts))
+
+    async def _classifier(self, name: str, desk: Desk) -> Classifier:
+        classifier = self._classifiers.pop(name, None) or Classifier.from_bytes(await desk.shelf.load(name))
+        if len(classifier.meaning_weights) != self._reader.width:
+            raise Blocked("setup", "This run's saved model was made with another encoder. Start a new run.")
+        self._classifiers[name] = classifier
+        if len(self._classifiers) > REMEMBERED_MODELS:
+            self._classifiers.popitem(last=False)
+        return classifier
+
+    def _batches(self, texts: Sequence[Text]) -> Iterator[slice]:
+        """An article's topics are neighbours, and stay in one batch so that it is encoded once."""
+        start = size = 0
+        for at, (title, text) in enumerate(texts):
+            if at and texts[at - 1] == (title, text):
+                continue
+            if size >= self._batch_characters:
+                yield slice(start, at)
+                start, size = at, 0
+            size += min(len(title) + len(text), (MOST_PASSAGES + 1) * PASSAGE_CHARACTERS)
+        if texts:
+            yield slice(start, len(texts))
 
 
-@lru_cache(256)
-def _ngrams(text: str) -> set[str]:
-    return {text[at : at + 4].casefold() for at in range(len(text))}
+async def _joined(batches: Iterable[Awaitable[list[T]]]) -> list[T]:
+    """Every batch ends before an error is raised, so that none is kept after the desk has closed."""
+    joined: list[T] = []
+    for outcome in await asyncio.gather(*batches, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        joined += outcome
+    return joined
