@@ -1,15 +1,15 @@
 """What was asked and answered about one article. Prompts are rebuilt, as they are not stored."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from sqlalchemy import Row
 
 from serow.pipeline.errors import SerowError
+from serow.pipeline.parts import aside, steps_to
 from serow.pipeline.prompts import Message, fixed_part, last_turn
-from serow.pipeline.questions import Answer, Question, Usage
-from serow.pipeline.stages import AnswerKey
+from serow.pipeline.questions import Question, Usage
 from serow.pipeline.topics import Stage
 from serow.store import history
 from serow.store.answers import load_answers
@@ -61,20 +61,24 @@ def transcripts(database: Database, public_id: str) -> list[Transcript]:
                     exchange
                     for step in steps
                     if isinstance(step, Question)
-                    for exchange in _exchanges(step, replies, answers)
+                    for question in steps_to(step, answers)
+                    for exchange in _exchanges(question, replies)
                 ]
                 about = (public_id, article.title, article.url, row.topic, row.run_id, job.options.model)
                 found.append(Transcript(*about, row.state, row.label, row.error, exchanges))
     return found
 
 
-def _exchanges(
-    question: Question, replies: Sequence[Row[Any]], answers: Mapping[AnswerKey, Answer]
-) -> Iterator[Exchange]:
-    for reply in (reply for reply in replies if reply.key == question.key):
+def _exchanges(question: Question, replies: Sequence[Row[Any]]) -> Iterator[Exchange]:
+    repair = aside(question, "repair").key
+    about = [reply for reply in replies if reply.key in (question.key, repair)]
+    is_repaired = any(reply.key == repair and reply.text is not None for reply in about)
+    for reply in about:
         said = reply.text if reply.reply is None else reply.reply
         usage, prompt = None, []
         if reply.prompt_tokens is not None:
             usage = Usage(*(getattr(reply, name) for name in Usage.__struct_fields__))
-            prompt = [*fixed_part(question.stage, question.topic, reply.shots), last_turn(question)]
-        yield Exchange(question.stage, prompt, said, reply.label, reply.text is not None, usage)
+            fixed = fixed_part(question.stage, question.topic, reply.shots)
+            prompt = [*fixed, last_turn(question, is_repair=reply.key == repair)]
+        if usage or not is_repaired:
+            yield Exchange(question.stage, prompt, said, reply.label, reply.text is not None, usage)

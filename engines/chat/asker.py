@@ -1,0 +1,101 @@
+"""From one question to its answer: the reply's cap, one repair, and the books."""
+
+from collections.abc import Callable
+
+from serow.engines.chat.completions import Completion
+from serow.engines.chat.fitting import Fitter
+from serow.engines.chat.requests import CAP_NAMES, REASONING_MODEL, Form, request_for
+from serow.engines.interface import Desk
+from serow.pipeline.budgets import FIRST_THINKING, MOST_THINKING, usual_cap
+from serow.pipeline.errors import Trouble, Unusable
+from serow.pipeline.options import RunOptions
+from serow.pipeline.parts import aside
+from serow.pipeline.prompts import last_turn
+from serow.pipeline.questions import Answer, Call, Question
+from serow.pipeline.replies import read_answer, read_text
+from serow.pipeline.topics import Budget
+
+Reader = Callable[[Question, Completion], Answer]
+
+_NO_BUDGET = Budget()
+
+
+class Asker:
+    def __init__(self, fitter: Fitter, options: RunOptions) -> None:
+        self._fitter = fitter
+        self._given_cap = next(
+            (int(options.parameters[name]) for name in CAP_NAMES if name in options.parameters), None
+        )
+        thinks = (
+            REASONING_MODEL.search(options.model) and options.parameters.get("reasoning_effort") != "none"
+        )
+        self._thinking = FIRST_THINKING if thinks else 0
+        """The tokens that a reply's cap allows for reasoning."""
+
+    async def stage(self, question: Question, form: Form, desk: Desk) -> Answer:
+        """Raises `Overflow` if the prompt must shrink, or a `Trouble`."""
+        budget = question.topic.budgets.get(question.stage, _NO_BUDGET)
+        try:
+            return await self._ask(
+                question, form, last_turn(question)["content"], budget, 1, _read_stage, desk
+            )
+        except Unusable as trouble:
+            if trouble.cause == "server_error":
+                raise
+        content = last_turn(question, is_repair=True)["content"]
+        answer = await self._ask(aside(question, "repair"), form, content, budget, 2, _read_stage, desk)
+        desk.keep(question, answer)
+        return answer
+
+    async def one_off(self, question: Question, form: Form, reply_tokens: int, desk: Desk) -> Answer:
+        """The question's text is the last message."""
+        stretch = reply_tokens / usual_cap(question.stage, question.topic, not question.text.isascii())
+        try:
+            return await self._ask(question, form, question.text, _NO_BUDGET, stretch, _read_plain, desk)
+        except Unusable:
+            return await self._ask(question, form, question.text, _NO_BUDGET, 2 * stretch, _read_plain, desk)
+
+    async def _ask(
+        self,
+        question: Question,
+        form: Form,
+        content: str,
+        budget: Budget,
+        stretch: float,
+        read: Reader,
+        desk: Desk,
+    ) -> Answer:
+        while True:
+            request, thinking, window = (
+                request_for(question, form, content),
+                self._thinking,
+                self._fitter.gauge.window,
+            )
+            fixed = min(filter(None, (budget.reply, self._given_cap)), default=None)
+            usual = min(
+                usual_cap(question.stage, question.topic, len(request.last) > 1.3 * len(content)), window / 5
+            )
+            request.load.cap = cap = fixed or int(min(usual * stretch + thinking, window / 2))
+            completion = await self._fitter.complete(request, content, budget.prompt, desk)
+            call = Call(completion.text, completion.usage, form.shots)
+            try:
+                completion.check()
+                answer = read(question, completion)
+            except Trouble:
+                desk.keep(question, None, call)
+                can_grow = not fixed and thinking < MOST_THINKING and cap < window // 2
+                if not (completion.finish == "length" and completion.has_reasoned and can_grow):
+                    raise
+                self._thinking = max(self._thinking, 2 * thinking, FIRST_THINKING)
+            else:
+                desk.keep(question, answer, call)
+                return answer
+
+
+def _read_stage(question: Question, completion: Completion) -> Answer:
+    tokens = () if question.stage == "summarize" else completion.tokens()
+    return read_answer(question.stage, question.topic, completion.text, tokens)
+
+
+def _read_plain(question: Question, completion: Completion) -> Answer:
+    return read_text(completion.text)

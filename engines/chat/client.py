@@ -1,0 +1,154 @@
+"""Getting one request answered: waiting its turn, trying again, and telling whose fault a failure is."""
+
+import asyncio
+import logging
+import random
+import time
+from weakref import WeakKeyDictionary
+
+from serow.engines.chat.completions import Completion
+from serow.engines.chat.connection import endpoints_of
+from serow.engines.chat.endpoint import Endpoint
+from serow.engines.chat.failures import Faulty, Rejected, Setback, Throttled, Unreachable, Unsupported
+from serow.engines.chat.requests import Form, Request, request_for
+from serow.engines.interface import Desk
+from serow.engines.pacing.buckets import open_buckets
+from serow.engines.pacing.gate import LONG_WAIT_SECONDS, Gate
+from serow.engines.pacing.lane import LONGEST_WAIT, SCOUT_SECONDS
+from serow.engines.settings import EngineSettings
+from serow.pipeline.errors import Blocked, Hopeless, Postponed, Unusable
+from serow.pipeline.options import RunOptions
+from serow.pipeline.parts import aside
+from serow.pipeline.prompts import quoted
+from serow.pipeline.questions import Call
+
+log = logging.getLogger(__name__)
+
+MOST_TRIES = 8
+BLOCKED_SECONDS = 60
+CANARY = quoted("Connection test", "The library opens at nine.")
+
+
+class Client:
+    def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
+        self._buckets = open_buckets(settings.broker)
+        self.endpoints = [
+            Endpoint(own, options, settings, self._buckets) for own in endpoints_of(options.model, settings)
+        ]
+        self._gate = Gate(self.endpoints)
+        self._scouts: dict[bool, asyncio.Event] = {}
+        self._canaries: WeakKeyDictionary[Form, tuple[float, asyncio.Future[bool]]] = WeakKeyDictionary()
+
+    async def complete(self, request: Request, desk: Desk) -> Completion:
+        """Raises `Overflow` if the prompt must shrink, or a `Trouble`. The caller books the call."""
+        has_schema = request.form.schema is not None
+        if scout := self._scouts.get(has_schema):
+            if not scout.is_set():
+                await scout.wait()
+            return await self._persist(request, desk)
+        # The first of its kind goes ahead, so that a rejected parameter is sent once, not by hundreds.
+        scout = self._scouts[has_schema] = asyncio.Event()
+        asyncio.get_running_loop().call_later(SCOUT_SECONDS, scout.set)
+        try:
+            return await self._persist(request, desk)
+        finally:
+            scout.set()
+
+    async def close(self) -> None:
+        self._gate.close()
+        for endpoint in self.endpoints:
+            await endpoint.close()
+        await self._buckets.close()
+
+    async def _persist(self, request: Request, desk: Desk) -> Completion:
+        faults, failed_at, vouched = 0, 0.0, None
+        for tries in range(MOST_TRIES):
+            endpoint, outcome = await self._try(request, desk, is_retry=tries > 0)
+            if isinstance(outcome, Completion):
+                return outcome
+            if isinstance(outcome, Rejected):
+                if vouched == (endpoint, endpoint.dialect.version):
+                    raise Hopeless("rejected", str(outcome))
+                if await self._canary(request, desk, time.monotonic()):
+                    vouched = (endpoint, endpoint.dialect.version)
+            elif isinstance(outcome, Throttled):
+                await _back_off(tries, outcome.wait, "rate_limited", outcome, desk)
+            elif isinstance(outcome, Faulty) and not isinstance(outcome, Unreachable):
+                faults += 1
+                # Only if the endpoint has served another call in between is the article to blame.
+                if faults > 2 and endpoint.worked_at > failed_at:
+                    raise Unusable("server_error", str(outcome))
+                failed_at = time.monotonic()
+                await _back_off(tries, outcome.wait, "outage", outcome, desk)
+                if faults > 1 and all(one.worked_at < failed_at for one in self.endpoints):
+                    await self._canary(request, desk, failed_at)
+        cause = "rate_limited" if isinstance(outcome, Throttled) else "outage"
+        raise Postponed(cause, str(outcome), LONG_WAIT_SECONDS)
+
+    async def _try(
+        self, request: Request, desk: Desk, is_retry: bool
+    ) -> tuple[Endpoint, Completion | Setback]:
+        """A rejected parameter or an endpoint that is set aside counts as no try."""
+        while True:
+            endpoint, slot = await self._gate.enter(request.load, desk, is_retry)
+            try:
+                return endpoint, await endpoint.call(request, slot)
+            except Unsupported:
+                is_retry = True
+            except (Throttled, Faulty, Rejected) as setback:
+                return endpoint, setback
+            except Blocked as blocked:
+                self._set_aside(endpoint, blocked)
+            finally:
+                self._gate.leave(endpoint)
+
+    def _set_aside(self, endpoint: Endpoint, blocked: Blocked) -> None:
+        """The others carry on. When none is left the run pauses, and all are tried afresh on resuming."""
+        was_blocked, endpoint.is_blocked = endpoint.is_blocked, True
+        if all(one.is_blocked for one in self.endpoints):
+            for one in self.endpoints:
+                one.is_blocked, one.held_until, one.outage_rounds = False, 0.0, 1
+            self._gate.dismiss(blocked)
+            raise blocked
+        endpoint.hold(BLOCKED_SECONDS, blocked.cause, str(blocked))
+        endpoint.outage_rounds = 1
+        if not was_blocked:
+            log.warning("%s The other endpoints take its work.", blocked)
+
+    async def _canary(self, request: Request, desk: Desk, since: float) -> bool:
+        """Whether the same prompt is answered about a harmless article. Calls that fail together share it."""
+        started, verdict = self._canaries.get(request.form, (0.0, None))
+        if verdict and (started >= since or not verdict.done()):
+            return await asyncio.shield(verdict)
+        verdict = asyncio.get_running_loop().create_future()
+        self._canaries[request.form] = (time.monotonic(), verdict)
+        canary = request_for(
+            aside(request.question, "check"), request.form, CANARY, min(request.load.cap, 16)
+        )
+        canary.load.tokens, outcome = canary.load.size / 4, None
+        try:
+            while True:
+                endpoint, outcome = await self._try(canary, desk, is_retry=True)
+                if not isinstance(outcome, Rejected):
+                    break
+                if not (extras := endpoint.dialect.extras(request.form)):
+                    self._set_aside(endpoint, Blocked("rejected", f"Every request is turned down. {outcome}"))
+                else:
+                    endpoint.dialect.drop(extras[0])
+        finally:
+            verdict.set_result(isinstance(outcome, Completion))
+        if isinstance(outcome, Completion):
+            desk.keep(canary.question, None, Call(outcome.text, outcome.usage))
+        return verdict.result()
+
+
+async def _back_off(tries: int, asked: float | None, cause: str, setback: Setback, desk: Desk) -> None:
+    seconds = (
+        0.1 * 2 ** min(tries, 5) * random.uniform(0.5, 1) if asked is None else asked * random.uniform(1, 1.2)
+    )
+    if seconds > LONG_WAIT_SECONDS:
+        raise Postponed(cause, str(setback), min(asked or seconds, LONGEST_WAIT))
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        await desk.permit()
+        await asyncio.sleep(min(max(left, 0.001), 0.25))

@@ -1,0 +1,139 @@
+"""A response's body. Servers differ in what they leave out, so nearly all of it is optional."""
+
+import json
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from serow.engines.prices import Tariff
+from serow.pipeline.errors import Hopeless
+from serow.pipeline.questions import Usage
+from serow.pipeline.replies import Token, storable, unusable
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)] | None
+
+
+class _Details(Struct, gc=False):
+    cached_tokens: Count = 0
+    cache_write_tokens: Count = 0
+    reasoning_tokens: Count = 0
+
+
+class _Usage(Struct, gc=False):
+    prompt_tokens: Count = 0
+    completion_tokens: Count = 0
+    total_tokens: Count = 0
+    prompt_tokens_details: _Details | None = None
+    completion_tokens_details: _Details | None = None
+
+
+class _Part(Struct, gc=False):
+    text: str = ""
+
+
+class _Message(Struct, gc=False):
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
+
+
+class _Logprobs(Struct, gc=False):
+    content: list[Token] | None = None
+
+
+class _Choice(Struct, gc=False):
+    message: _Message
+    finish_reason: str | None = None
+    logprobs: msgspec.Raw = msgspec.Raw(b"null")
+
+
+class _Body(Struct, gc=False):
+    choices: Annotated[list[_Choice], Meta(min_length=1)]
+    usage: _Usage | None = None
+    system_fingerprint: str | None = None
+
+
+class Completion(Struct, gc=False):
+    text: str
+    usage: Usage
+    finish: str | None
+    refusal: str | None
+    has_reasoned: bool
+    is_from_ollama: bool
+    logprobs: msgspec.Raw
+
+    def check(self) -> None:
+        """Raises unless the model finished its reply."""
+        if self.refusal:
+            raise Hopeless("refused", f"The model refused: {self.refusal[:300]!r}")
+        if self.finish == "content_filter":
+            raise Hopeless("filtered", "The provider's content filter withheld the reply.")
+        if self.finish in ("length", "model_length", "error", "abort"):
+            raise unusable("cut_off", "The model's reply was cut off.", self.text)
+
+    def tokens(self) -> list[Token]:
+        """Decoded apart, so that odd log-probabilities cost only the confidence."""
+        try:
+            logprobs = _decode_logprobs(self.logprobs)
+        except (ValueError, RecursionError):
+            return []
+        return (logprobs and logprobs.content) or []
+
+
+_decode_body = msgspec.json.Decoder(_Body, strict=False).decode
+_decode_logprobs = msgspec.json.Decoder(_Logprobs | None).decode
+_NO_DETAILS = _Details()
+
+
+def loose_json(raw: bytes) -> Any:
+    """Despite broken UTF-8 and lone surrogates. What is no JSON comes back as text."""
+    text = raw.decode(errors="replace")
+    try:
+        return json.loads(storable(json.dumps(json.loads(text, parse_constant=str), ensure_ascii=False)))
+    except (ValueError, RecursionError):
+        return text
+
+
+def read_completion(raw: bytes, tariff: Tariff) -> Completion | None:
+    """None if this is no completion, such as an error inside a 200."""
+    try:
+        try:
+            body = _decode_body(raw)
+        except (ValueError, RecursionError):
+            body = _decode_body(msgspec.json.encode(loose_json(raw)))
+    except (ValueError, RecursionError):
+        return None
+    choice = body.choices[0]
+    message, usage = choice.message, _priced(body.usage, tariff)
+    content = message.content or ""
+    text = (content if isinstance(content, str) else "".join(part.text for part in content)).replace("\0", "")
+    has_reasoned = bool(
+        usage.reasoning_tokens or message.reasoning or message.reasoning_content or "think>" in text
+    )
+    is_from_ollama = body.system_fingerprint == "fp_ollama"
+    return Completion(
+        text, usage, choice.finish_reason, message.refusal, has_reasoned, is_from_ollama, choice.logprobs
+    )
+
+
+def _priced(usage: _Usage | None, tariff: Tariff) -> Usage:
+    if not usage or not (prompt := usage.prompt_tokens):
+        return Usage()
+    # Gemini counts its reasoning in the total alone.
+    reply = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - prompt)
+    reading, writing = (
+        usage.prompt_tokens_details or _NO_DETAILS,
+        usage.completion_tokens_details or _NO_DETAILS,
+    )
+    reasoning = writing.reasoning_tokens or reply - (usage.completion_tokens or reply)
+    cached, written, rates = reading.cached_tokens or 0, reading.cache_write_tokens or 0, tariff.rates(prompt)
+    return Usage(
+        prompt,
+        reply,
+        cached,
+        written,
+        reasoning,
+        rates.cost(prompt, reply, cached, written) if rates else None,
+    )

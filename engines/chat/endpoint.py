@@ -1,0 +1,179 @@
+"""One place that serves the model: a single try at a call, and all that its response teaches."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from serow.engines.chat.completions import Completion, loose_json, read_completion
+from serow.engines.chat.connection import Connection, Response
+from serow.engines.chat.failures import (
+    Complaint,
+    Faulty,
+    Overflow,
+    Setback,
+    Throttled,
+    Unreachable,
+    Unsupported,
+)
+from serow.engines.chat.requests import Dialect, Request
+from serow.engines.pacing.buckets import Buckets
+from serow.engines.pacing.headers import read_quota
+from serow.engines.pacing.lane import Lane
+from serow.engines.pacing.pacer import Pacer, Slot
+from serow.engines.prices import Tariff
+from serow.engines.settings import EndpointSettings, EngineSettings
+from serow.pipeline.digests import digest
+from serow.pipeline.errors import Blocked, Trouble
+from serow.pipeline.options import RunOptions
+
+log = logging.getLogger(__name__)
+
+# An endpoint that no worker has ever reached is taken for a mistake after so many tries.
+TRIES_AT_A_STRANGER = 4
+# An endpoint that has answered is made known to the other workers this often.
+KNOWN_SECONDS = 10
+CHECK_SECONDS = 10
+FLEX_SECONDS = 900
+
+
+class Finding(NamedTuple):
+    endpoint: str
+    ok: bool
+    message: str
+
+
+class Endpoint(Lane):
+    def __init__(
+        self, own: EndpointSettings, options: RunOptions, settings: EngineSettings, buckets: Buckets
+    ) -> None:
+        self.connection = Connection(own)
+        self.name, self._model = self.connection.name, own.served_as or own.model
+        key = f"serow:quota:{digest(self.name, self._model, own.key_variable).hex()}"
+        pacer = Pacer(key, buckets, _lower(own.rpm, settings.rpm), _lower(own.tpm, settings.tpm))
+        super().__init__(pacer, _lower(own.concurrency, settings.concurrency))
+        tier = options.parameters.get("service_tier")
+        self.tariff = Tariff(
+            own.model, settings.prices, self.name, {"service_tier": str(tier)} if tier else None
+        )
+        rates = self.tariff.rates()
+        cache_writes_cost = bool(rates and rates.cache_write > rates.input and "gpt-" in own.model)
+        self.dialect = Dialect(self._model, options.parameters, cache_writes_cost)
+        self._timeout = settings.timeout or (FLEX_SECONDS if tier == "flex" else None)
+        self.is_blocked = False
+        self._known_until = 0.0
+        self._telling: asyncio.Task[None] | None = None
+
+    async def call(self, request: Request, slot: Slot | None) -> Completion:
+        """Raises a `Setback`, or a `Trouble`. After a `Faulty` that is no HTTP error, the bill is unknown."""
+        if self.pacer.meters and not self.pacer.can_ever_take(request.load):
+            raise Overflow(f"The request is larger than a whole minute's quota at {self.name}.")
+        sent, version = time.monotonic(), self.dialect.version
+        try:
+            return self._read(await self._post(request), request, slot, sent)
+        except Unsupported as setback:
+            if version == self.dialect.version and not self.dialect.drop(setback.parameter):
+                raise Blocked("parameter", f"The model rejects `{setback.parameter}`. {setback}") from None
+            raise
+        except Throttled as setback:
+            self.note_overload(sent, str(setback), setback.wait)
+            raise
+        except Faulty as setback:
+            await self._note_fault(setback, sent)
+            raise
+
+    def _make_known(self) -> None:
+        """So that a worker that starts during an outage does not take the address for a mistake."""
+
+        async def tell() -> None:
+            with suppress(ConnectionError):
+                await self.pacer.buckets.book(self.pacer.key, [])
+
+        self._known_until = self.worked_at + KNOWN_SECONDS
+        self._telling = asyncio.create_task(tell())
+
+    async def close(self) -> None:
+        if self._telling:
+            await self._telling
+        await self.connection.close()
+
+    async def check(self) -> Finding:
+        """By the list of models, which costs nothing."""
+        try:
+            status, headers, raw = await self.connection.fetch(
+                self.connection.url("models"), None, CHECK_SECONDS
+            )
+            body = loose_json(raw)
+            if status == 404 and "/deployments/" in self.name:
+                return Finding(self.name, True, "It answers. An Azure deployment lists no models.")
+            if status != 200 or not isinstance(body, dict) or not isinstance(body.get("data"), list):
+                raise Complaint(status, headers, body).meaning(self.name, self.connection.key_variable, ())
+        except Trouble as trouble:
+            return Finding(self.name, False, str(trouble))
+        except (Setback, TimeoutError) as setback:
+            return Finding(self.name, False, f"{str(setback) or 'No answer came.'} {_ADVICE}")
+        names = [str(one.get("id")) for one in body["data"] if isinstance(one, dict)]
+        if {self._model, f"{self._model}:latest", f"models/{self._model}"} & set(names):
+            return Finding(self.name, True, f"It serves {self._model}.")
+        listing = f"It does not list {self._model}, but: {', '.join(names[:20]) or 'nothing'}."
+        # llama.cpp answers to any name, and Azure lists models where requests name deployments.
+        return Finding(self.name, b'"llamacpp"' in raw or ".azure." in self.name, listing)
+
+    async def _post(self, request: Request) -> Response:
+        deadline = self._timeout or self.concurrency.deadline
+        try:
+            return await self.connection.fetch(self.connection.chat_url, self.dialect.body(request), deadline)
+        except TimeoutError:
+            self.concurrency.note_timeout(deadline)
+            raise Faulty(f"{self.name} did not answer within {deadline:g} s.", is_overload=True) from None
+
+    def _read(self, response: Response, request: Request, slot: Slot | None, sent: float) -> Completion:
+        (status, headers, raw), load = response, request.load
+        readings = read_quota(headers)
+        if status == 200 and (completion := read_completion(raw, self.tariff)):
+            if self.outage_rounds > 2 and sent > self.held_until:
+                log.warning("%s is back.", self.name)
+            self.is_blocked = False
+            self.note_reply(request.question.stage, sent, bool(readings))
+            if self.worked_at > self._known_until:
+                self._make_known()
+            if readings or self.pacer.meters:
+                self.pacer.note_readings(readings, load, slot, sent, was_charged=True)
+                if (usage := completion.usage).prompt_tokens:
+                    self.pacer.note_usage(load, slot, usage.prompt_tokens, usage.reply_tokens)
+            return completion
+        complaint = Complaint(status, headers, loose_json(raw))
+        if status == 200 and not complaint.is_json:
+            raise (Faulty if self.worked_at else Unreachable)(
+                f"{self.name} sent a page that is no chat reply."
+            )
+        meaning = complaint.meaning(
+            self.name, self.connection.key_variable, self.dialect.parameters(request.form)
+        )
+        if isinstance(meaning, Throttled | Overflow):
+            is_full = isinstance(meaning, Throttled)
+            self.pacer.note_readings(
+                complaint.limits | readings, load, slot if is_full else None, sent, False
+            )
+            if is_full:
+                self.pacer.note_refusal(readings, load)
+        raise meaning
+
+    async def _note_fault(self, fault: Faulty, sent: float) -> None:
+        rounds, is_unreachable = self.outage_rounds, isinstance(fault, Unreachable)
+        self.note_failure(sent, str(fault), is_unreachable)
+        if fault.is_overload and not self.outage_rounds:
+            self.note_overload(sent, str(fault), fault.wait)
+        if rounds == 2 and self.outage_rounds == 3:
+            log.warning("%s Waiting for it; no article is failed for this.", fault)
+        is_stranger = is_unreachable and not self.worked_at and self.outage_rounds >= TRIES_AT_A_STRANGER
+        if is_stranger and not await self.pacer.buckets.is_known(self.pacer.key):
+            raise Blocked("endpoint", f"{fault} {_ADVICE}")
+
+
+_ADVICE = "Check that the server runs and that the base URL is right; most end in /v1."
+
+
+def _lower(*limits: int | None) -> int | None:
+    return min(filter(None, limits), default=None)

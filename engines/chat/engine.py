@@ -1,0 +1,199 @@
+"""The chat engine: the three stages, put to any OpenAI-compatible endpoint."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Iterable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from msgspec.json import encode
+from msgspec.structs import replace
+
+from serow.engines.chat.asker import Asker
+from serow.engines.chat.client import Client
+from serow.engines.chat.endpoint import Finding
+from serow.engines.chat.failures import Overflow
+from serow.engines.chat.fitting import Fitter
+from serow.engines.chat.requests import Form, check_parameters
+from serow.engines.interface import Desk
+from serow.engines.prices import listed_model
+from serow.engines.settings import EngineSettings
+from serow.pipeline.articles import content_digest
+from serow.pipeline.digests import digest
+from serow.pipeline.errors import Blocked, Hopeless, Trouble, Unusable
+from serow.pipeline.options import RunOptions
+from serow.pipeline.parts import SMALLEST_PART, aside, halves, is_own_summary, merger
+from serow.pipeline.prompts import Message, fixed_part, last_turn, reply_schema
+from serow.pipeline.questions import Answer, Question
+from serow.pipeline.topics import Example, Stage, Topic
+
+T = TypeVar("T")
+
+MOST_APPETITE = 1500
+REMEMBERED_FORMS = 1024
+# Above this, a title is itself what does not fit.
+LONG_TITLE = 300
+
+
+class ChatEngine:
+    def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
+        check_parameters(options.parameters)
+        self._identity = (options.model, encode(options.parameters, order="sorted"))
+        self._client = Client(options, settings)
+        listed = listed_model(options.model, self._client.endpoints[0].name)
+        window = settings.window or (listed.context_window if listed else None)
+        self._fitter = Fitter(self._client, options.model, window)
+        self._asker = Asker(self._fitter, options)
+        self._forms: dict[tuple[str, Stage, int | None], Form] = {}
+
+    @property
+    def appetite(self) -> int:
+        now = time.monotonic()
+        return min(sum(endpoint.appetite(now) for endpoint in self._client.endpoints), MOST_APPETITE)
+
+    def signature(self, stage: Stage, topic: Topic) -> bytes:
+        template = last_turn(Question(stage, topic, b"", b"", "title", "text", "summary", "label"))
+        return digest(self._identity, stage, fixed_part(stage, topic), template, topic.budgets.get(stage))
+
+    def reads_text(self, stage: Stage) -> bool:
+        return stage == "summarize"
+
+    async def prepare(self, topic: Topic, desk: Desk) -> Topic:
+        """Summarize the examples that lack it. One that the model cannot is shown by its first sentences."""
+        key = self.signature("summarize", topic)
+        questions = {
+            (one.title, one.text): Question(
+                "summarize", topic, content_digest(one.title, one.text), key, one.title, one.text
+            )
+            for one in topic.shown
+            if topic.summarize and one.text and not one.summary
+        }
+
+        async def summary(question: Question) -> str:
+            for _ in range(3):
+                with suppress(Unusable):
+                    try:
+                        return (await self._summarize(question, desk)).text
+                    except Hopeless:
+                        break
+            return ""
+
+        summaries = dict(zip(questions, await _all(map(summary, questions.values())), strict=True))
+
+        def completed(examples: Sequence[Example]) -> tuple[Example, ...]:
+            return tuple(
+                replace(one, summary=one.summary or summaries.get((one.title, one.text), ""))
+                for one in examples
+            )
+
+        return replace(
+            topic, examples=completed(topic.examples), user_examples=completed(topic.user_examples)
+        )
+
+    async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer | Trouble]:
+        return await _all(self._outcome(question, desk) for question in questions)
+
+    def one_off(self, messages: Sequence[Message], topic: Topic) -> Question:
+        """What `ask` recalls and keeps its answer under."""
+        return Question(
+            "summarize", topic, digest(messages), digest(self._identity), "", messages[-1]["content"]
+        )
+
+    async def ask(
+        self, messages: Sequence[Message], topic: Topic, desk: Desk, reply_tokens: int = 1000
+    ) -> str:
+        """The reply to any prompt that ends with a user's message, paced and booked like a stage's."""
+        question = self.one_off(messages, topic)
+        try:
+            return (
+                desk.recall(question)
+                or await self._asker.one_off(question, Form(messages[:-1]), reply_tokens, desk)
+            ).text
+        except Overflow as overflow:
+            raise Hopeless("too_long", str(overflow)) from None
+
+    async def check(self) -> list[Finding]:
+        """How each endpoint is, without spending."""
+        return await _all(endpoint.check() for endpoint in self._client.endpoints)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _outcome(self, question: Question, desk: Desk) -> Answer | Trouble:
+        try:
+            return await (self._summarize if question.stage == "summarize" else self._label)(question, desk)
+        except Trouble as trouble:
+            return trouble.with_traceback(None)
+
+    async def _label(self, question: Question, desk: Desk) -> Answer:
+        """Examples leave the prompt, last first, until it fits."""
+        shots = None
+        while True:
+            try:
+                return await self._asker.stage(question, self._form(question, shots), desk)
+            except Overflow as overflow:
+                shots = (len(question.topic.shown) if shots is None else shots) - 1
+                if shots < 0 or question.stage == "reflect":
+                    raise self._too_long(question, overflow, question.summary) from None
+
+    async def _summarize(self, question: Question, desk: Desk) -> Answer:
+        if stored := desk.recall(question):
+            return stored
+        if is_own_summary(question):
+            answer = Answer(question.text.strip())
+        else:
+            summaries = await self._summarize_parts(question, desk)
+            if len(summaries) == 1:
+                return Answer(summaries[0])
+            if len((whole := merger(question, summaries)).text) >= len(question.text):
+                raise Hopeless(
+                    "too_long", "The summaries of the article's parts are no shorter than the article."
+                )
+            answer = await self._summarize(whole, desk)
+        desk.keep(question, answer)
+        return answer
+
+    async def _summarize_parts(
+        self, question: Question, desk: Desk, splits: Sequence[Question] = ()
+    ) -> list[str]:
+        """One summary if the text fits. Splits are stored with their parts, and stand from then on."""
+        if stored := desk.recall(question):
+            return [stored.text]
+        if not desk.recall(split := aside(question, "split")):
+            try:
+                summary = await self._asker.stage(question, self._form(question), desk)
+            except Overflow as overflow:
+                if len(question.text) < max(2 * SMALLEST_PART, len(question.title)):
+                    raise self._too_long(question, overflow, "") from None
+            else:
+                for earlier in splits:
+                    if not desk.recall(earlier):
+                        desk.keep(earlier, Answer(""))
+                return [summary.text]
+        found = await _all(self._summarize_parts(half, desk, [*splits, split]) for half in halves(question))
+        return [summary for summaries in found for summary in summaries]
+
+    def _too_long(self, question: Question, overflow: Overflow, body: str) -> Trouble:
+        if len(question.title) > LONG_TITLE or len(body) > len(self._form(question, 0).text):
+            return Hopeless("too_long", f"The article's title or summary is too long. {overflow}")
+        self._fitter.forget()
+        remedy = "Raise the window, the quota or the topic's budget, or shorten the topic."
+        return Blocked(
+            "window", f"Even the shortest prompt to {question.stage} is too long. {overflow} {remedy}"
+        )
+
+    def _form(self, question: Question, shots: int | None = None) -> Form:
+        stage, topic = question.stage, question.topic
+        if not (form := self._forms.get(key := (topic.version, stage, shots))):
+            if len(self._forms) >= REMEMBERED_FORMS:
+                self._forms.clear()
+            schema = None if stage == "summarize" else reply_schema(topic)
+            form = self._forms[key] = Form(fixed_part(stage, topic, shots), schema, shots)
+        return form
+
+
+async def _all(steps: Iterable[Awaitable[T]]) -> list[T]:
+    """Every step runs to its end before a failure is raised, so that no paid reply is lost."""
+    tasks = [asyncio.ensure_future(step) for step in steps]
+    await asyncio.gather(*tasks, return_exceptions=True)
+    return [task.result() for task in tasks]

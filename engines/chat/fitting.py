@@ -1,0 +1,105 @@
+"""No prompt is sent that exceeds its budget or the window, and no reply to a cut prompt is used."""
+
+import asyncio
+
+from serow.engines.chat.client import Client
+from serow.engines.chat.completions import Completion
+from serow.engines.chat.failures import Overflow, WindowExceeded
+from serow.engines.chat.requests import Request, request_for
+from serow.engines.chat.vocabulary import Vocabulary
+from serow.engines.interface import Desk
+from serow.pipeline.budgets import Gauge
+from serow.pipeline.parts import aside
+from serow.pipeline.questions import Call
+
+# One token in every tokenizer.
+PADDING = " the"
+
+
+class Fitter:
+    def __init__(self, client: Client, model: str, window: int | None) -> None:
+        self._client, self._first_window = client, window
+        self._vocabulary = Vocabulary(model)
+        self._testing = asyncio.Lock()
+        self.forget()
+
+    def forget(self) -> None:
+        """The user may be about to give the server a larger window."""
+        self.gauge = Gauge(self._first_window)
+        self._cuts_at: int | None = None
+        self._reports_overflow = False
+
+    async def complete(self, request: Request, content: str, budget: int | None, desk: Desk) -> Completion:
+        """Raises `Overflow` if the prompt must shrink. The caller books the call that it returns."""
+        gauge, load = self.gauge, request.load
+        if not gauge.surely_fits(load, budget):
+            await self._measure(request, content, budget)
+        load.tokens = gauge.estimate(load)
+        try:
+            completion = await self._client.complete(request, desk)
+        except WindowExceeded as exceeded:
+            self._reports_overflow = True
+            gauge.note_overflow(load, exceeded.window, exceeded.tokens)
+            raise
+        if tokens := completion.usage.prompt_tokens:
+            if not self._reports_overflow and self._is_suspect(request, completion):
+                await self._insist_on_whole(request, content, completion, desk)
+            gauge.note_read(load, tokens)
+        return completion
+
+    async def _measure(self, request: Request, content: str, budget: int | None) -> None:
+        gauge, load, form = self.gauge, request.load, request.form
+        room = gauge.room(load, budget)
+        if load.characters < 8 * room and (counted := await self._vocabulary.count(content)) is not None:
+            form.counted = form.counted or await self._vocabulary.count(form.text) or 0
+            load.counted = form.counted + counted
+        if not gauge.fits(load, budget):
+            raise Overflow(
+                f"The prompt has about {gauge.estimate(load):,.0f} tokens, and there is room for {room:,}."
+            )
+
+    def _is_suspect(self, request: Request, completion: Completion) -> bool:
+        """Ollama drops whole earlier turns, which leaves no sign, so each new length is tested there."""
+        tokens = completion.usage.prompt_tokens
+        if self._cuts_at:
+            return self._is_too_long(request, tokens) or self.gauge.may_be_cut(request.load, tokens)
+        is_new = completion.is_from_ollama and max(tokens, request.load.tokens) > max(
+            0.8 * self.gauge.largest, 1000
+        )
+        return is_new or self.gauge.may_be_cut(request.load, tokens)
+
+    def _is_too_long(self, request: Request, tokens: int) -> bool:
+        return bool(self._cuts_at and max(tokens + 8, self.gauge.estimate(request.load)) >= self._cuts_at)
+
+    async def _insist_on_whole(
+        self, request: Request, content: str, completion: Completion, desk: Desk
+    ) -> None:
+        tokens = completion.usage.prompt_tokens
+        try:
+            async with self._testing:
+                if not self._is_too_long(request, tokens) and self._is_suspect(request, completion):
+                    await self._test(request, content, tokens, desk)
+            if self._is_too_long(request, tokens):
+                raise Overflow(f"The server cuts prompts to {self._cuts_at:,} tokens.")
+        except BaseException:
+            desk.keep(request.question, None, Call(completion.text, completion.usage, request.form.shots))
+            raise
+
+    async def _test(self, request: Request, content: str, tokens: int, desk: Desk) -> None:
+        """Send the prompt again with padding. If its count does not grow as much, the server cuts."""
+        added = tokens // 2
+        padded = request_for(aside(request.question, "check"), request.form, content + PADDING * added, 16)
+        padded.load.tokens = tokens + added
+        try:
+            completion = await self._client.complete(padded, desk)
+        except Overflow as overflow:
+            self._reports_overflow = isinstance(overflow, WindowExceeded)
+            return
+        desk.keep(padded.question, None, Call(completion.text, completion.usage))
+        counted = completion.usage.prompt_tokens
+        if counted >= tokens + 0.9 * added:
+            self.gauge.largest = max(self.gauge.largest, counted)
+        elif counted:
+            self._cuts_at = self.gauge.window = min(
+                max(tokens, counted, self.gauge.largest), self.gauge.window
+            )

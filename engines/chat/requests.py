@@ -1,0 +1,124 @@
+"""A request's body, in the parameters that one server accepts. Its fixed part is serialized once."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.json import encode
+
+from serow.pipeline.budgets import Load
+from serow.pipeline.errors import SerowError
+from serow.pipeline.prompts import Message
+from serow.pipeline.questions import Question
+
+CAP_NAMES = ("max_tokens", "max_completion_tokens")
+REASONING_MODEL = re.compile(r"(^|/)(o\d|gpt-([5-9]|\d\d\b(?<!35)))")
+
+
+def check_parameters(parameters: Mapping[str, Any]) -> None:
+    for name, value in parameters.items():
+        if name in ("model", "messages", "stream", "n"):
+            raise SerowError(f"The parameter `{name}` is Serow's own to set. Remove it from `parameters`.")
+        if name in CAP_NAMES and not (isinstance(value, int) and value > 0):
+            raise SerowError(f"The parameter `{name}` must be a positive whole number.")
+
+
+class Form:
+    """What all of a stage's requests have in common."""
+
+    def __init__(
+        self, messages: Sequence[Message], schema: dict[str, Any] | None = None, shots: int | None = None
+    ) -> None:
+        self.messages, self.schema, self.shots = messages, schema, shots
+        self.text = "".join(message["content"] for message in messages) + (
+            encode(schema).decode() if schema else ""
+        )
+        self.size = len(self.text.encode())
+        self.counted: int | None = None
+        self.heads: dict[tuple[Dialect, int], bytes] = {}
+
+
+class Request(Struct, gc=False):
+    question: Question
+    """What its cost is booked to."""
+    form: Form
+    last: bytes
+    """The last message's content, as JSON."""
+    load: Load
+
+
+def request_for(question: Question, form: Form, content: str, cap: int = 1) -> Request:
+    last = encode(content)
+    load = Load(form.size + len(last) - 2, len(form.text) + len(content), len(form.messages) + 1, cap)
+    return Request(question, form, last, load)
+
+
+class Dialect:
+    """Serow asks for all that helps, and drops for good what the server rejects."""
+
+    def __init__(self, model: str, parameters: Mapping[str, Any], cache_writes_cost: bool = False) -> None:
+        self._model = model
+        self._given = {name: value for name, value in parameters.items() if name not in CAP_NAMES}
+        # Ollama ignores the newer name without a word, so the older one is tried first.
+        self._cap_names = list(CAP_NAMES[::-1] if REASONING_MODEL.search(model) else CAP_NAMES)
+        self._formats = ["json_schema", "json_object"]
+        self._dropped = set() if cache_writes_cost else {"prompt_cache_options"}
+        self.version = 0
+
+    def body(self, request: Request) -> bytes:
+        form = request.form
+        if not (head := form.heads.get((self, self.version))):
+            fields = encode(
+                self._fields(form) | {"messages": [*self._messages(form), {"role": "user", "content": 0}]}
+            )
+            head = form.heads[self, self.version] = fields.removesuffix(b"0}]}")
+        return b'%b%b}],"%b":%d}' % (head, request.last, self._cap_names[0].encode(), request.load.cap)
+
+    def parameters(self, form: Form) -> list[str]:
+        names = [self._cap_names[0], *self._fields(form)]
+        return [name for name in names if name != "model"] + ["prompt_cache_breakpoint"] * self._marks_cache
+
+    def extras(self, form: Form) -> list[str]:
+        """Serow's own additions, the most dispensable first."""
+        return [name for name in self._wishes(form) if name not in self._dropped and name not in self._given]
+
+    def drop(self, name: str) -> bool:
+        """False if there is no doing without it, as when the user set it."""
+        if name in self._given or self._cap_names == [name]:
+            return False
+        if name in CAP_NAMES:
+            self._cap_names.remove(name)
+        elif name == "response_format" and self._formats[1:]:
+            del self._formats[0]
+        else:
+            self._dropped.add(name.replace("_breakpoint", "_options"))
+        self.version += 1
+        return True
+
+    @property
+    def _marks_cache(self) -> bool:
+        return "prompt_cache_options" not in self._dropped and "prompt_cache_options" not in self._given
+
+    def _wishes(self, form: Form) -> dict[str, Any]:
+        wishes: dict[str, Any] = {"prompt_cache_options": {"mode": "explicit"}}
+        if form.schema:
+            strict = {"json_schema": {"name": "verdict", "strict": True, "schema": form.schema}}
+            kind = self._formats[0]
+            wishes |= {
+                "logprobs": True,
+                "response_format": {"type": kind} | (strict if kind in strict else {}),
+            }
+        return wishes | {"temperature": 0}
+
+    def _fields(self, form: Form) -> dict[str, Any]:
+        wishes = self._wishes(form)
+        return {"model": self._model} | {name: wishes[name] for name in self.extras(form)} | self._given
+
+    def _messages(self, form: Form) -> list[Any]:
+        """Where writing to the cache costs extra, only the fixed part is written: no article comes twice."""
+        if not (self._marks_cache and form.messages):
+            return list(form.messages)
+        *earlier, last = form.messages
+        part = {"type": "text", "text": last["content"], "prompt_cache_breakpoint": {"mode": "explicit"}}
+        return [*earlier, {"role": last["role"], "content": [part]}]

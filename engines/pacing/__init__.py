@@ -1,0 +1,1 @@
+"""When each call may start: within the quota that all workers share, and as fast as the server keeps up."""

@@ -1,0 +1,151 @@
+"""The one queue of a model's calls. The most urgent goes first, to whichever endpoint can take it."""
+
+import asyncio
+import heapq
+import itertools
+import time
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from serow.engines.interface import Desk
+from serow.engines.pacing.lane import Lane
+from serow.engines.pacing.pacer import Slot
+from serow.pipeline.budgets import Load
+from serow.pipeline.errors import Postponed, Trouble
+
+L = TypeVar("L", bound=Lane)
+
+# An article that would wait longer than this goes back to the database.
+LONG_WAIT_SECONDS = 5
+GROUP_SECONDS = 0.05
+TICK_SECONDS = 0.1
+# Calls that were held up after their turn would arrive in a bunch, so they queue again.
+LATE_SECONDS = 0.2
+
+
+class _Waiter(Struct, Generic[L], eq=False):
+    load: Load
+    desk: Desk
+    turn: "asyncio.Future[tuple[L, Slot | None]]"
+
+
+class Gate(Generic[L]):
+    def __init__(self, lanes: Sequence[L]) -> None:
+        self.lanes = lanes
+        self._queue: list[tuple[float, int, _Waiter[L]]] = []
+        self._order = itertools.count()
+        self._waiting: dict[Desk, set[_Waiter[L]]] = {}
+        self._tasks: dict[L | None, asyncio.Task[None]] = {}
+        """Each paced lane's pump, and the watch."""
+
+    async def enter(self, load: Load, desk: Desk, is_retry: bool = False) -> tuple[L, Slot | None]:
+        """Wait until the call may start, by the quota and the desk. The caller must then `leave`."""
+        while True:
+            lane, slot = await self._wait(load, desk, desk.priority + is_retry / 2)
+            turn_came = time.monotonic()
+            try:
+                await desk.permit()
+            except BaseException:
+                self.leave(lane)
+                raise
+            if not slot or time.monotonic() < turn_came + LATE_SECONDS:
+                return lane, slot
+            self.leave(lane)
+
+    def leave(self, lane: L) -> None:
+        lane.in_flight -= 1
+        self._admit()
+
+    def dismiss(self, trouble: Trouble, desk: Desk | None = None) -> None:
+        """Send away those that wait: one desk's, or all."""
+        for its_desk, waiters in self._waiting.items():
+            for waiter in waiters if desk in (None, its_desk) else ():
+                if not waiter.turn.done():
+                    waiter.turn.set_exception(trouble)
+
+    def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+
+    async def _wait(self, load: Load, desk: Desk, priority: float) -> tuple[L, Slot | None]:
+        waiter: _Waiter[L] = _Waiter(load, desk, asyncio.get_running_loop().create_future())
+        heapq.heappush(self._queue, (-priority, next(self._order), waiter))
+        self._admit()
+        if waiter.turn.done():
+            return waiter.turn.result()
+        self._waiting.setdefault(desk, set()).add(waiter)
+        if None not in self._tasks:
+            self._tasks[None] = asyncio.create_task(self._watch())
+        try:
+            return await waiter.turn
+        except asyncio.CancelledError:
+            if not waiter.turn.cancelled() and not waiter.turn.exception():
+                self.leave(waiter.turn.result()[0])
+            raise
+        finally:
+            self._waiting[desk].discard(waiter)
+            if not self._waiting[desk]:
+                del self._waiting[desk]
+
+    def _admit(self) -> None:
+        now = time.monotonic()
+        while self._queue:
+            free = [lane for lane in self.lanes if lane not in self._tasks and lane.room(now) > 0]
+            if not free:
+                return
+            lane = min(free, key=lambda lane: lane.in_flight) if free[1:] else free[0]
+            if lane.pacer.meters:
+                self._tasks[lane] = asyncio.create_task(self._pump(lane))
+            elif not (waiter := heapq.heappop(self._queue)[2]).turn.done():
+                lane.in_flight += 1
+                waiter.turn.set_result((lane, None))
+
+    async def _pump(self, lane: L) -> None:
+        """Book a little quota at a time, so that urgent calls and other workers never wait long."""
+        trip = 0.0
+        try:
+            while group := self._take(lane, max(GROUP_SECONDS, min(2 * trip, 0.3))):
+                asked = time.monotonic()
+                slots = await lane.pacer.book([waiter.load for *_, waiter in group])
+                trip = time.monotonic() - asked
+                for entry, slot in zip(group, slots, strict=True):
+                    turn = entry[2].turn
+                    if (wait := slot.start - time.monotonic()) > 0.002:
+                        lane.paced_at = slot.start
+                        await asyncio.wait([turn], timeout=wait)
+                    if time.monotonic() < lane.held_until:
+                        heapq.heappush(self._queue, entry)
+                    elif not turn.done():
+                        lane.in_flight += 1
+                        turn.set_result((lane, slot))
+        finally:
+            del self._tasks[lane]
+
+    def _take(self, lane: L, seconds: float) -> list[tuple[float, int, _Waiter[L]]]:
+        group: list[tuple[float, int, _Waiter[L]]] = []
+        room = lane.room(time.monotonic())
+        while self._queue and len(group) < room and seconds > 0:
+            if not (entry := heapq.heappop(self._queue))[2].turn.done():
+                group.append(entry)
+                seconds -= lane.pacer.seconds(entry[2].load)
+        return group
+
+    async def _watch(self) -> None:
+        """Reopen lanes whose hold has ended, and free those who wait in vain."""
+        try:
+            while self._waiting:
+                await asyncio.sleep(TICK_SECONDS)
+                soonest = min(self.lanes, key=lambda lane: lane.held_until)
+                if (wait := soonest.held_until - time.monotonic()) > LONG_WAIT_SECONDS:
+                    self.dismiss(Postponed(*soonest.why_held, wait))
+                for desk in list(self._waiting):
+                    try:
+                        await desk.permit()
+                    except Trouble as trouble:
+                        self.dismiss(trouble, desk)
+                self._admit()
+            self._queue.clear()
+        finally:
+            del self._tasks[None]

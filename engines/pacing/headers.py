@@ -1,0 +1,67 @@
+"""What a response's headers say about the quota. Whatever is malformed counts as absent."""
+
+import re
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
+
+KINDS = ("requests", "tokens", "project-tokens")
+_NAMES = {kind: [f"x-ratelimit-{part}-{kind}" for part in ("limit", "remaining", "reset")] for kind in KINDS}
+_UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+_SPAN = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,12})?)(ms|[smhd])")
+_DURATION = re.compile(f"(?:{_SPAN.pattern}){{1,5}}")
+
+
+class Reading(NamedTuple):
+    limit: float
+    """Per minute."""
+    level: float | None = None
+    """The seconds until the quota is whole again, where it refills evenly."""
+
+
+def read_quota(headers: Mapping[str, str]) -> dict[str, Reading]:
+    readings = {}
+    for kind, (limit_name, remaining_name, reset_name) in _NAMES.items():
+        if limit_name in headers and (limit := number(headers[limit_name]) or 0) >= 1:
+            remaining, reset = number(headers.get(remaining_name, "")), duration(headers.get(reset_name, ""))
+            readings[kind] = Reading(limit, _level(limit, remaining, reset))
+    return readings
+
+
+def _level(limit: float, remaining: float | None, reset: float | None) -> float | None:
+    if remaining is None or reset is None or remaining > limit:
+        return None
+    counted = (limit - remaining) * 60 / limit
+    # `remaining` is rounded to whole units, so `reset` is the finer where the two agree.
+    if abs(reset - counted) <= 60 / limit:
+        return reset
+    # A much later reset is that of a daily limit, or of a counter that is cleared all at once.
+    return counted if reset <= 1.5 * counted + 1 else None
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    if (milliseconds := number(headers.get("retry-after-ms", ""))) is not None:
+        return milliseconds / 1000
+    written = headers.get("retry-after", "")
+    if (seconds := number(written)) is not None:
+        return seconds
+    try:
+        return max(parsedate_to_datetime(written).timestamp() - time.time(), 0)
+    except (ValueError, OverflowError):
+        return None
+
+
+def duration(written: str) -> float | None:
+    """The seconds in `20ms`, `1.5s` or `6m0s`, or in a bare number."""
+    if _DURATION.fullmatch(written):
+        return sum(float(amount) * _UNITS[unit] for amount, unit in _SPAN.findall(written))
+    return number(written)
+
+
+def number(written: str) -> float | None:
+    try:
+        value = float(written)
+    except ValueError:
+        return None
+    return value if 0 <= value < 1e15 else None

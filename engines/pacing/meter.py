@@ -1,0 +1,73 @@
+"""One worker's view of one limit: it keeps the shared bucket in step with the provider's own."""
+
+import math
+from typing import NamedTuple
+
+from serow.engines.pacing.buckets import Booked, Booking
+
+# The provider's bucket is kept this full: never empty, which wastes quota, and never overflowing.
+FILL = 0.55
+# The provider's word replaces our own reckoning over this many seconds of quota.
+PULL_SECONDS = 0.25
+# Corrections that add up to this many seconds change every later charge by a factor of e.
+SCALE_SECONDS = 4.0
+
+
+class Mark(NamedTuple):
+    """What was expected of one call when it was booked."""
+
+    seconds: float
+    drained: float
+    shift: float
+    born: float
+
+
+class Meter:
+    def __init__(self, name: str, limit: float) -> None:
+        self.name, self.limit = name, limit
+        self.counts_tokens = name.endswith("tokens")
+        self.size = 1.0
+        """The seconds of quota that the provider's bucket holds. Some hold no more than one."""
+        self.scale = 1.0
+        """What a call really takes from the quota, as a multiple of its estimate."""
+        self.owed = 0.0
+        """Seconds to add to the next booking, or to take off it."""
+        self.heard_at = 0.0
+        self._pull = self._aim = self._shift = self._born = 0.0
+
+    def seconds(self, charge: float) -> float:
+        return (charge if self.counts_tokens else 1) * self.scale * 60 / self.limit
+
+    def booking(self, seconds: float) -> Booking:
+        booking = Booking(self.name, seconds + self.owed, self._pull, self._aim, self._born)
+        self._pull = self.owed = 0.0
+        return booking
+
+    def note_booked(self, booked: Booked) -> None:
+        """Corrections that keep one direction, whoever made them, show that the estimates are off."""
+        if booked.born == self._born:
+            drift = min(max(booked.shift - self._shift, -1), 1) / SCALE_SECONDS
+            self.scale = min(max(self.scale * math.exp(drift), 0.2), 4)
+        self._shift, self._born = booked.shift, booked.born
+
+    def headroom(self, seconds: float) -> float:
+        """The backlog at which a call may start. One as large as the bucket waits until that has drained."""
+        return max(FILL * self.size - seconds, min(0.1 * self.size, 0.85 * self.size - seconds), -0.03)
+
+    def note_level(self, level: float, mark: Mark, sent: float, was_charged: bool) -> None:
+        """The provider's bucket had `level` seconds to drain when this call reached it."""
+        if was_charged:
+            self.size = max(min(self.size * 1.01, 1), self.size, level - mark.seconds)
+        if mark.born != self._born:
+            return
+        expected = max(mark.drained, sent + mark.seconds)
+        aim = mark.shift + sent + level - expected
+        pull = min(mark.seconds / PULL_SECONDS, 1) if was_charged else 1
+        combined = 1 - (1 - self._pull) * (1 - pull)
+        if combined:
+            self._aim += (aim - self._aim) * pull / combined
+            self._pull = combined
+
+    def note_full(self, level: float, seconds: float) -> None:
+        """A call of so many seconds did not fit on top of `level`."""
+        self.size = max(min(self.size, level + seconds), 0.1)

@@ -1,0 +1,139 @@
+"""One endpoint's quota: requests and tokens a minute, booked together and shared by all workers."""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from serow.engines.pacing.buckets import Booked, Buckets, MemoryBuckets
+from serow.engines.pacing.charges import CAUTIOUS, Charges
+from serow.engines.pacing.headers import Reading
+from serow.engines.pacing.meter import Mark, Meter
+from serow.pipeline.budgets import Load
+
+log = logging.getLogger(__name__)
+
+# A limit that the provider has not mentioned for this long may have been raised.
+FORGET_SECONDS = 600
+ALONE_SECONDS = 2.0
+SHARE_SECONDS = 5.0
+LEAST_SHARE = 0.02
+
+
+class Slot(Struct, gc=False):
+    """When one call may start, and what it was expected to take."""
+
+    start: float
+    charge: float
+    marks: dict[str, Mark]
+
+
+class Pacer:
+    def __init__(self, key: str, buckets: Buckets, rpm: int | None = None, tpm: int | None = None) -> None:
+        self.key, self.buckets = key, buckets
+        self.charges = Charges()
+        ceilings = {"requests": rpm, "tokens": tpm}
+        self._ceilings = {kind: Meter(f"our-{kind}", limit) for kind, limit in ceilings.items() if limit}
+        self._learned: dict[str, Meter] = {}
+        self.meters = list(self._ceilings.values())
+        """The limits in force. With none, calls need no booking."""
+        self._own = MemoryBuckets()
+        self._alone_until = 0.0
+        self._share, self._shared_at = 0.0, 0.0
+
+    def seconds(self, load: Load) -> float:
+        charge = self.charges.of(load)
+        return max((meter.seconds(charge) for meter in self.meters), default=0)
+
+    def can_ever_take(self, load: Load) -> bool:
+        return all(self.charges.of(load) <= meter.limit for meter in self.meters if meter.counts_tokens)
+
+    async def book(self, loads: Sequence[Load]) -> list[Slot]:
+        """One trip to the shared buckets for a whole group of calls."""
+        meters, charges = self.meters, [self.charges.of(load) for load in loads]
+        costs = [[meter.seconds(charge) for charge in charges] for meter in meters]
+        booked, stretch = await self._book(meters, [sum(seconds) for seconds in costs])
+        now = time.monotonic()
+        slots = [Slot(now, charge, {}) for charge in charges]
+        for meter, its_costs, (backlog, shift, born) in zip(meters, costs, booked, strict=True):
+            drained = now + backlog
+            for slot, seconds in zip(slots, its_costs, strict=True):
+                slot.start = max(slot.start, drained - meter.headroom(seconds * stretch))
+                drained += seconds * stretch
+                slot.marks[meter.name] = Mark(seconds, drained, shift, born)
+        return slots
+
+    async def _book(self, meters: Sequence[Meter], totals: Sequence[float]) -> tuple[list[Booked], float]:
+        """While Redis is away, each worker keeps to the share of the quota that it had."""
+        now, pairs = time.monotonic(), list(zip(meters, totals, strict=True))
+        if now >= self._alone_until:
+            try:
+                booked = await self.buckets.book(self.key, [meter.booking(total) for meter, total in pairs])
+            except ConnectionError as error:
+                if not self._alone_until:
+                    log.warning("Redis is away (%s). This worker keeps to its share of the quota.", error)
+                self._alone_until = time.monotonic() + ALONE_SECONDS
+            else:
+                for meter, one in zip(meters, booked, strict=True):
+                    meter.note_booked(one)
+                kept = SHARE_SECONDS / (SHARE_SECONDS + now - self._shared_at)
+                self._share = (self._share + max(totals, default=0) / SHARE_SECONDS) * kept
+                self._shared_at, self._alone_until = now, 0.0
+                return booked, 1
+        stretch = 1 / min(max(self._share, LEAST_SHARE), 1)
+        return await self._own.book(
+            self.key, [meter.booking(total * stretch) for meter, total in pairs]
+        ), stretch
+
+    def note_readings(
+        self, readings: Mapping[str, Reading], load: Load, slot: Slot | None, sent: float, was_charged: bool
+    ) -> None:
+        for kind, (limit, level) in readings.items():
+            meter = self._meter(kind, limit, sent)
+            if level is None or limit != meter.limit:
+                continue
+            if kind == "tokens" and was_charged and self.charges.note_deficit(load, level * limit / 60):
+                meter.scale = 1
+            if slot and (mark := slot.marks.get(kind)):
+                meter.note_level(level, mark, sent, was_charged)
+        for kind in [kind for kind, meter in self._learned.items() if sent > meter.heard_at + FORGET_SECONDS]:
+            del self._learned[kind]
+            self._choose_meters()
+
+    def note_refusal(self, readings: Mapping[str, Reading], load: Load) -> None:
+        """A 429 shows the size of the bucket that was fullest."""
+        charge = self.charges.of(load)
+        full = [
+            (level, self._learned[kind].seconds(charge), kind)
+            for kind, (_, level) in readings.items()
+            if level and kind in self._learned
+        ]
+        if full:
+            level, seconds, kind = max(full, key=lambda one: one[0] + one[1])
+            self._learned[kind].note_full(level, seconds)
+        elif "tokens" in self._ceilings:
+            self.charges.rule = self.charges.rule or CAUTIOUS
+
+    def note_usage(self, load: Load, slot: Slot | None, prompt_tokens: int, reply_tokens: int) -> None:
+        self.charges.note_reply(load, reply_tokens)
+        if slot and not self.charges.rule and (meter := self._ceilings.get("tokens")):
+            meter.owed += meter.seconds(prompt_tokens + reply_tokens - slot.charge)
+
+    def _meter(self, kind: str, limit: float, sent: float) -> Meter:
+        """Replies overtake one another, so the limit is the one told to the call that was sent last."""
+        meter = self._learned.get(kind)
+        if not meter or (limit != meter.limit and sent >= meter.heard_at):
+            meter = self._learned[kind] = Meter(kind, limit)
+            self._choose_meters()
+            if meter.counts_tokens:
+                self.charges.rule = self.charges.rule or CAUTIOUS
+        meter.heard_at = max(meter.heard_at, sent)
+        return meter
+
+    def _choose_meters(self) -> None:
+        self.meters = list(self._learned.values()) + [
+            ceiling
+            for kind, ceiling in self._ceilings.items()
+            if kind not in self._learned or ceiling.limit < self._learned[kind].limit
+        ]

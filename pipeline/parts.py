@@ -1,0 +1,58 @@
+"""The further questions behind one answer: a repair, and the parts of a long article.
+
+Each has a key of its own that follows from the text alone, so it is stored and shown like any other.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from serow.pipeline.digests import digest
+from serow.pipeline.questions import Answer, Question
+from serow.pipeline.sentences import SUMMARY_SENTENCES, halve, split_sentences
+from serow.pipeline.stages import AnswerKey
+
+Answers = Mapping[AnswerKey, Answer]
+
+SUMMARY_CHARACTERS = 600
+SMALLEST_PART = 100
+
+
+def is_own_summary(question: Question) -> bool:
+    """A topic's own instructions may ask for anything, such as a translation, however short the text."""
+    if len(question.text) > SUMMARY_CHARACTERS or "summarize" in question.topic.instructions:
+        return False
+    return len(split_sentences(question.text)) <= SUMMARY_SENTENCES
+
+
+def aside(question: Question, purpose: str) -> Question:
+    """The same question under another key: for its "repair", a "check" of the server, or its "split" mark."""
+    return replace(question, key=digest(purpose, question.key))
+
+
+def halves(question: Question) -> list[Question]:
+    return [question.about_part(half) for half in halve(question.text)]
+
+
+def merger(question: Question, summaries: list[str]) -> Question:
+    return question.about_part("\n\n".join(summaries))
+
+
+def steps_to(question: Question, answers: Answers) -> Iterator[Question]:
+    """The parts that were asked about, then the summary of their summaries, then the question itself."""
+    if _was_split(question, answers):
+        parts = list(_parts(question, answers))
+        yield from parts
+        if all((part.content, part.key) in answers for part in parts):
+            whole = merger(question, [answers[part.content, part.key].text for part in parts])
+            yield from steps_to(whole, answers) if len(whole.text) < len(question.text) else ()
+    yield question
+
+
+def _parts(question: Question, answers: Answers) -> Iterator[Question]:
+    for half in halves(question):
+        yield from _parts(half, answers) if _was_split(half, answers) else [half]
+
+
+def _was_split(question: Question, answers: Answers) -> bool:
+    return (question.content, aside(question, "split").key) in answers
