@@ -47,6 +47,8 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     shots: Annotated[int, Meta(ge=0)] = 10
     threshold: Annotated[float, Meta(gt=0, lt=1)] | None = None
     """The least probability at which the local engine gives a positive label."""
+    judges: Literal["subject", "tone"] = "subject"
+    """Whether labels depend on what a text is about or on how it is written. The local engine adapts."""
     cues: dict[str, tuple[Words, ...]] = {}
     """Short phrases typical of each label, in any language, for the local engine to learn from."""
     instructions: dict[Stage, Words] = {}

@@ -1,14 +1,15 @@
 """From scores to log-odds. Ten balanced examples say nothing of how rare a label is; unlabelled articles do.
 
-A label's scores are taken for a mixture of two bell curves of one width, the label's articles and the rest,
-and fitted by expectation-maximisation. Labelled articles pin the curves down. So do a few imaginary ones at
-the usual scores, lest a file with no positives, or with nothing else, be split in two.
+A label's scores are taken for a mixture of two bell curves of one width: the label's articles and the rest.
+Arguments have a row for each article and a column for each label, and all scores are held out.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+# Imaginary articles at the usual scores keep a file with no positives, or with nothing else, from being
+# split in two.
 USUAL_SCORES = (-0.1, -0.5)
 """Of a label's articles, and of the rest."""
 USUAL_COUNTS = (16.0, 8.0)
@@ -19,8 +20,6 @@ STEPS = 20
 
 
 class Scale(NamedTuple):
-    """For each label."""
-
     slope: np.ndarray
     offset: np.ndarray
 
@@ -28,24 +27,58 @@ class Scale(NamedTuple):
         return np.asarray(scores * self.slope + self.offset)
 
 
-def calibrate(unlabelled: np.ndarray, labelled: np.ndarray, truth: np.ndarray) -> Scale:
-    """Each argument has a row for each article and a column for each label. Scores must be held out."""
-    every = np.ones(truth.shape[1])
-    scores = np.vstack([unlabelled, labelled, np.outer(USUAL_SCORES, every)])
-    counts = np.concatenate([np.ones(len(scores) - 2), USUAL_COUNTS])[:, None]
+class Curves(NamedTuple):
+    high: np.ndarray
+    low: np.ndarray
+    variance: np.ndarray
+
+    @property
+    def separation(self) -> np.ndarray:
+        """The distance between the curves, in standard deviations."""
+        return np.asarray((self.high - self.low) / np.sqrt(self.variance))
+
+    def scale(self, prior_log_odds: np.ndarray) -> Scale:
+        slope = np.maximum(self.high - self.low, LEAST_GAP) / self.variance
+        return Scale(slope, prior_log_odds - slope * (self.high + self.low) / 2)
+
+
+def fit_curves(
+    scores: np.ndarray,
+    chances: np.ndarray,
+    usual_scores: tuple[float, float] = (USUAL_SPREAD, -USUAL_SPREAD),
+    usual_counts: tuple[float, float] = (1, 1),
+) -> Curves:
+    """`chances` says how likely each article is to have each label."""
+    every = np.ones(chances.shape[1])
+    scores = np.vstack([scores, np.outer(usual_scores, every)])
+    counts = np.concatenate([np.ones(len(chances)), usual_counts])[:, None]
+    inside = counts * np.vstack([chances, every, 0 * every])
+    outside = counts - inside
+    high, low = ((side * scores).sum(axis=0) / side.sum(axis=0) for side in (inside, outside))
+    scatter = (inside * (scores - high) ** 2 + outside * (scores - low) ** 2).sum(axis=0)
+    return Curves(high, low, (scatter + SPREAD_COUNT * USUAL_SPREAD**2) / (counts.sum() + SPREAD_COUNT))
+
+
+def from_examples(scores: np.ndarray, truth: np.ndarray) -> Scale:
+    """The examples' own rate is trusted by half, as they are seldom a fair sample."""
+    return fit_curves(scores, truth).scale(_log_odds((truth.sum(axis=0) + 1) / (len(truth) + 2)) / 2)
+
+
+def from_mixture(unlabelled: np.ndarray, labelled: np.ndarray, truth: np.ndarray) -> Scale:
+    """By expectation-maximisation, which needs curves that stand apart."""
+    scores = np.vstack([unlabelled, labelled])
     chances = _chance(4 * (unlabelled - np.mean(USUAL_SCORES)))
     for _ in range(STEPS):
-        inside = counts * np.vstack([chances, truth, every, 0 * every])
-        outside = counts - inside
-        high, low = ((side * scores).sum(axis=0) / side.sum(axis=0) for side in (inside, outside))
-        scatter = (inside * (scores - high) ** 2 + outside * (scores - low) ** 2).sum(axis=0)
-        variance = (scatter + SPREAD_COUNT * USUAL_SPREAD**2) / (counts.sum() + SPREAD_COUNT)
         rate = (chances.sum(axis=0) + RATE_COUNT * USUAL_RATE) / (len(chances) + RATE_COUNT)
-        slope = np.maximum(high - low, LEAST_GAP) / variance
-        scale = Scale(slope, np.log(rate / (1 - rate)) - slope * (high + low) / 2)
+        curves = fit_curves(scores, np.vstack([chances, truth]), USUAL_SCORES, USUAL_COUNTS)
+        scale = curves.scale(_log_odds(rate))
         chances = _chance(scale.log_odds(unlabelled))
     return scale
 
 
 def _chance(log_odds: np.ndarray) -> np.ndarray:
     return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
+
+
+def _log_odds(chance: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log(chance / (1 - chance)))

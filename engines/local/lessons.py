@@ -23,6 +23,7 @@ class Lesson(NamedTuple):
     """The label of whatever fits no other, where only one label is not looked for."""
     described: int | None
     """The label that the topic's description speaks for, where only one is looked for."""
+    is_about_tone: bool
 
 
 def lesson_of(topic: Topic) -> Lesson:
@@ -43,11 +44,14 @@ def lesson_of(topic: Topic) -> Lesson:
         label_count=len(place),
         fallback=fallback,
         described=described,
+        is_about_tone=topic.judges == "tone",
     )
 
 
 def worth_studying(lesson: Lesson, unlabelled: Sequence[Text]) -> list[Text]:
-    """The first of a run's articles, without twins or the examples themselves; or none, if too few."""
+    """The first of a run's articles, without twins or the examples themselves; or none, if they cannot help."""
+    if lesson.is_about_tone:
+        return []
     known = set(lesson.texts)
     sample = [text for text in dict.fromkeys(unlabelled[:LARGEST_SAMPLE]) if text not in known]
     return sample if len(sample) >= SMALLEST_SAMPLE else []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from serow.engines.local.classifier import Classifier
-from serow.engines.local.learning import Recipe, learn
+from serow.engines.local.learning import ROUNDS, learn
 from serow.engines.local.lessons import lesson_of, worth_studying
 from serow.engines.local.reading import Reader, Text
 from serow.engines.local.verdicts import first_look, second_look
@@ -19,10 +19,10 @@ class Learner:
     def __init__(self, model: str = "local") -> None:
         self.reader = Reader(model)
 
-    def fit(self, topic: Topic, unlabelled: Sequence[Text] = (), recipe: Recipe | None = None) -> Classifier:
+    def fit(self, topic: Topic, unlabelled: Sequence[Text] = (), rounds: int = ROUNDS) -> Classifier:
         """The model that a first run over `unlabelled` would make."""
         lesson, read = lesson_of(topic), self.reader.read
-        return learn(lesson, read(lesson.texts), read(worth_studying(lesson, unlabelled)), recipe)
+        return learn(lesson, read(lesson.texts), read(worth_studying(lesson, unlabelled)), rounds)
 
     def probabilities(self, classifier: Classifier, texts: Sequence[Text]) -> np.ndarray:
         """A row for each text and a column for each label, before any second look."""

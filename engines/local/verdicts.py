@@ -7,6 +7,8 @@ from serow.engines.local.reading import Reading
 from serow.pipeline.questions import Answer
 from serow.pipeline.topics import Topic
 
+OPENING_PASSAGES = 2
+
 
 def choose(topic: Topic, probabilities: np.ndarray) -> int:
     """The likeliest label, on whichever side of the topic's threshold the positive labels fall."""
@@ -19,20 +21,31 @@ def choose(topic: Topic, probabilities: np.ndarray) -> int:
 
 def first_look(topic: Topic, classifier: Classifier, reading: Reading) -> Answer:
     probabilities = classifier.probabilities([reading])[0]
-    return _answer(topic, classifier, reading, probabilities, "")
-
-
-def second_look(topic: Topic, classifier: Classifier, reading: Reading, first_label: str) -> Answer:
-    return _answer(topic, classifier, reading, softmax(classifier.scores([reading])[0]), "")
-
-
-def _answer(
-    topic: Topic, classifier: Classifier, reading: Reading, probabilities: np.ndarray, opening: str
-) -> Answer:
     chosen = choose(topic, probabilities)
     label, explanation = list(topic.labels)[chosen], ""
     if topic.explain:
-        scores = classifier.scores(reading.by_passage())
-        lead = scores[:, chosen] - np.delete(scores, chosen, axis=1).max(axis=1)
-        explanation = f"{opening}The strongest sign of {label}: “{reading.passages[lead.argmax()]}”"
+        strongest = _strongest(classifier.scores(reading.by_passage()), chosen)
+        explanation = f"The passage that most suggests {label}: “{reading.passages[strongest]}”"
     return Answer(explanation, label, float(probabilities[chosen]))
+
+
+def second_look(topic: Topic, classifier: Classifier, reading: Reading, first_label: str) -> Answer:
+    """Reads passage by passage. The opening, the strongest passage and the average one count equally.
+
+    A passing mention has one strong passage, and a vague likeness has none: neither is enough.
+    """
+    labels, scores = list(topic.labels), classifier.scores(reading.by_passage())
+    first = labels.index(first_label)
+    views = [scores[:OPENING_PASSAGES].mean(axis=0), scores[_strongest(scores, first)], scores.mean(axis=0)]
+    probabilities = softmax(np.mean(views, axis=0))
+    chosen = choose(topic, probabilities)
+    finding = "bears out" if chosen == first else f"finds too little for {first_label}, and gives"
+    explanation = (
+        f"A second look {finding} {labels[chosen]}: “{reading.passages[_strongest(scores, chosen)]}”"
+    )
+    return Answer(explanation if topic.explain else "", labels[chosen], float(probabilities[chosen]))
+
+
+def _strongest(scores: np.ndarray, label: int) -> int:
+    """The passage in which this label is furthest ahead of its nearest rival."""
+    return int((scores[:, label] - np.delete(scores, label, axis=1).max(axis=1)).argmax())

@@ -1,0 +1,78 @@
+"""Ridge regression on texts' likeness to each other, which gives every text's held-out score for nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from serow.engines.local.calibration import Scale
+from serow.engines.local.classifier import Classifier, weigh_ngrams
+from serow.engines.local.ngrams import BUCKETS
+from serow.engines.local.reading import Reading
+
+COMMON_SHARE = 1 / 16
+
+Checkpoint = Callable[[], None]
+"""Called between steps. It raises to stop the work."""
+
+
+class Recipe(NamedTuple):
+    meaning_share: float
+    """The rest of two texts' likeness comes from their n-grams."""
+    noise: float
+    trust: float
+    doubt: float
+    """Before any example, a score is `trust` times the likeness to the label's description, less this."""
+
+
+class Fit(NamedTuple):
+    recipe: Recipe
+    pulls: np.ndarray
+    """How hard each text with a target pulls those that are like it."""
+    held_out: np.ndarray
+    """Every text's score, had it had no target."""
+
+
+class Regression:
+    def __init__(
+        self, readings: Sequence[Reading], rarity: np.ndarray, described: np.ndarray, checkpoint: Checkpoint
+    ) -> None:
+        """`described` has a column for each label: its description's meaning."""
+        self._rarity, self._described, self._checkpoint = rarity, described, checkpoint
+        self._meanings = np.array([reading.meaning for reading in readings])
+        values = np.concatenate([weigh_ngrams(reading, rarity) for reading in readings])
+        buckets = np.concatenate([reading.buckets for reading in readings])
+        starts = np.cumsum([0, *(len(reading.buckets) for reading in readings)])
+        self._ngrams = sparse.csr_array((values, buckets, starts), shape=(len(readings), BUCKETS))
+        self._shared_ngrams = self._products(self._ngrams)
+        self._shared_meaning = self._meanings @ self._meanings.T
+
+    def fit(self, recipe: Recipe, chances: np.ndarray, weights: np.ndarray) -> Fit:
+        """`chances` are the targets of the first texts, from 0 to 1 for each label."""
+        self._checkpoint()
+        share, rows, targets = recipe.meaning_share, len(chances), 2 * chances - 1
+        likeness = share * self._shared_meaning[:, :rows] + (1 - share) * self._shared_ngrams[:, :rows]
+        guessed = recipe.trust * self._meanings @ self._described - recipe.doubt
+        inverse = np.linalg.inv(likeness[:rows] + np.diag(recipe.noise / weights))
+        pulls = inverse @ (targets - guessed[:rows])
+        held_out = [targets - pulls / np.diag(inverse)[:, None], likeness[rows:] @ pulls + guessed[rows:]]
+        return Fit(recipe, pulls, np.vstack(held_out))
+
+    def classifier(self, fit: Fit, scale: Scale) -> Classifier:
+        (share, _, trust, doubt), rows = fit.recipe, len(fit.pulls)
+        return Classifier(
+            self._rarity,
+            (1 - share) * (self._ngrams[:rows].T @ fit.pulls) * scale.slope,
+            (share * self._meanings[:rows].T @ fit.pulls + trust * self._described) * scale.slope,
+            scale.offset - doubt * scale.slope,
+        )
+
+    def _products(self, matrix: sparse.csr_array) -> np.ndarray:
+        """Of each row with each other. Columns that many rows share multiply far faster when dense."""
+        is_common = np.bincount(matrix.indices, minlength=BUCKETS) > COMMON_SHARE * matrix.shape[0]
+        common, rare = matrix[:, is_common].toarray(), matrix[:, ~is_common]
+        self._checkpoint()
+        products = (rare @ rare.T).toarray().astype(np.float64)
+        self._checkpoint()
+        return np.asarray(products + common @ common.T)
