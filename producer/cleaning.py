@@ -3,6 +3,7 @@
 import html
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, time
@@ -15,7 +16,8 @@ _INLINE = "a|b|i|u|s|em|strong|span|img|font|sup|sub|td|th|script|style|iframe|h
 # Prose has "a<b and c>d", so only a known tag with well-formed attributes is taken for markup.
 _MARKUP = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s*/?>|\s+[\w:-]+\s*=)|<!--", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LOOSE_ACCENT = re.compile("[\u0300-\u036f]")
+
 _EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
 # UTF-8 that was read as Western letters and saved, which is what Excel does to a CSV without a BOM.
 _MAYBE_GARBLED = re.compile("à[¤¥]|Ã[\xa1-\xbc]|â€|[ØÙÐ][\x80-\xbf]")
@@ -28,7 +30,11 @@ def scrubbed(text: str) -> str:
     """Without what PostgreSQL refuses: NUL, and halves of surrogate pairs."""
     if "\0" in text:
         text = text.replace("\0", "")
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 def as_words(value: Any) -> str:
@@ -50,9 +56,8 @@ def as_words(value: Any) -> str:
 def as_prose(value: Any) -> str:
     """A title or a text, without markup."""
     text = as_words(value)
-    if not text.isascii() and _MAYBE_GARBLED.search(text, 0, 300):
-        with suppress(UnicodeError):
-            text = text.translate(_AS_BYTE).encode("latin-1").decode().strip(_EDGES)
+    if not text.isascii():
+        text = _mended(text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "<" in text and _MARKUP.search(text):
@@ -60,6 +65,14 @@ def as_prose(value: Any) -> str:
     if "&" in text:
         return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip(_EDGES)
     return text
+
+
+def _mended(text: str) -> str:
+    """Both faults run through a whole text, so its start shows them."""
+    if _MAYBE_GARBLED.search(text, 0, 300):
+        with suppress(UnicodeError):
+            return text.translate(_AS_BYTE).encode("latin-1").decode().strip(_EDGES)
+    return unicodedata.normalize("NFC", text) if _LOOSE_ACCENT.search(text, 0, 300) else text
 
 
 def without_markup(markup: str) -> str:
@@ -100,14 +113,17 @@ def ruin(text: str) -> str | None:
     """What happened to this text, and the remedy, if it can no longer be read."""
     start = text[:400]
     if "??" in start or "\ufffd" in start:
-        lost = start.count("?") + start.count("\ufffd")
-        words = len(re.findall("[?\ufffd]{2,}", start))
-        if lost > sum(map(str.isalpha, start)) and (words > 1 or not any(map(str.isalpha, start))):
+        lost, letters = text.count("?") + text.count("\ufffd"), sum(map(str.isalpha, text))
+        if lost > letters and (not letters or len(re.findall("[?\ufffd]{2,}", start)) > 1):
             return (
                 "its letters were replaced by question marks when the file was saved. "
                 'Save the original again as .xlsx or as "CSV UTF-8"'
             )
-    if ("à" in start or "Ø" in start) and _GARBLED.search(start):
+    if (
+        ("à" in start or "Ø" in start)
+        and _GARBLED.search(start)
+        and sum(map(text.count, "àØÙ")) > len(text) / 5
+    ):
         return (
             "its letters were garbled when the file was opened in the wrong encoding and saved. "
             "Give Serow the original file"

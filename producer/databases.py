@@ -55,13 +55,17 @@ class Table(Source):
             rows = Rows(
                 self.name,
                 options,
-                again=lambda: (row for row, _ in _rows(connection, plan, None)),
+                again=lambda: self._again(plan),
                 scope=self.name if plan.is_unique and options.columns["id"] == plan.key else None,
             )
             for record in rows.understand(self._marked(_rows(connection, plan, mark))):
                 self.place = rows.place
                 if not isinstance(record, Sitemap):
                     yield record
+
+    def _again(self, plan: _Plan) -> Iterator[Row]:
+        with self._connected() as connection:
+            yield from (row for row, _ in _rows(connection, plan, None))
 
     def _marked(self, rows: Iterator[tuple[Row, Any]]) -> Iterator[Row]:
         for row, key in rows:
@@ -118,36 +122,29 @@ class Table(Source):
 
 def _rows(connection: sql.Connection, plan: _Plan, after: Any) -> Iterator[tuple[Row, Any]]:
     """Each row, with the key after which reading could go on without missing any."""
-    if plan.key is None:
+    streamed = plan.everything.execution_options(yield_per=PAGE)
+    key: sql.ColumnClause[Any] = sql.column(plan.key or "")
+    if after is None:
         for number, values in enumerate(
-            connection.execute(plan.everything.execution_options(yield_per=PAGE)), 1
+            connection.execute(streamed.where(key.is_(None)) if plan.key else streamed), 1
         ):
             yield Row(f"row {number}", plan.names, values), None
+    if plan.key is None:
         return
-    key: sql.ColumnClause[Any] = sql.column(plan.key)
-    at = plan.names.index(plan.key)
-    streamed = plan.everything.execution_options(yield_per=PAGE)
-    if after is None:
-        for values in connection.execute(streamed.where(key.is_(None))):
-            yield Row(f"a row without {plan.key}", plan.names, values), None
+    at, last = plan.names.index(plan.key), after
     while True:
-        later = key.is_not(None) if after is None else key > _untyped(after)
-        page = connection.execute(plan.everything.where(later).order_by(key).limit(PAGE)).all()
-        if not page:
-            return
-        last = page[-1][at]
+        later = streamed.where(key.is_not(None) if after is None else key > _untyped(after)).order_by(key)
+        # Without an index each page would cost a whole search, so other keys are read through one cursor.
+        page = connection.execute(later.limit(PAGE)).all() if plan.is_unique else connection.execute(later)
+        count = 0
         for values in page:
-            if plan.is_unique or values[at] != last:
-                yield (
-                    Row(f"{plan.key} {values[at]}", plan.names, values),
-                    values[at] if plan.is_unique else after,
-                )
-        if not plan.is_unique:
-            # Rows that share the page's last key may reach into the next page.
-            for values in connection.execute(streamed.where(key == _untyped(last))):
-                yield Row(f"{plan.key} {last}", plan.names, values), after
+            # Rows may share a key, which is passed only when another comes.
+            after = values[at] if plan.is_unique else after if values[at] == last else last
+            last, count = values[at], count + 1
+            yield Row(f"{plan.key} {last}", plan.names, values), after
         connection.rollback()
-        after = last
+        if not plan.is_unique or count < PAGE:
+            return
 
 
 def _untyped(value: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.urls import host_of
+from serow.producer.columns import plain
 from serow.producer.languages import detect_language, language_code
 from serow.producer.options import ReadOptions
 from serow.producer.records import Dropped
@@ -19,6 +20,8 @@ _OPTIONAL = re.compile("[\u0300-\u036f\u200b-\u200d\u00ad\u093c\u064b-\u0652]")
 # Nepali writers vary in vowel length, in the nasal sign, and between ba and va.
 _SPELLINGS = (("ी", "ि"), ("ू", "ु"), ("ई", "इ"), ("ऊ", "उ"), ("ँ", "ं"), ("व", "ब"), ("’", "'"))
 _HALF_NASAL = re.compile("[ङञणनम]्(?=[क-ह])")
+_HEADING = re.compile("keyword|palabra|(name|nombre|नाम)(en|es|ne)?$")
+LONGEST_KEYWORD = 200
 _LETTER = re.compile(r"[^\W_]|[\u0900-\u0963]")
 _TAKES_SUFFIXES = re.compile("[\u0600-\u06ff\u0900-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 _HAS_NO_SPACES = re.compile("[\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff]")
@@ -67,6 +70,8 @@ class Keywords:
     def __init__(self, keywords: Iterable[str]) -> None:
         tree: dict[str, Any] = {}
         for keyword in filter(None, (" ".join(_folded(one).replace("-", " ").split()) for one in keywords)):
+            if len(keyword) > LONGEST_KEYWORD:
+                raise SerowError(f"The keyword {keyword[:40]!r}… is too long. Put each on a line of its own.")
             branch = tree
             for letter in keyword.removesuffix("*"):
                 branch = branch.setdefault(letter, {})
@@ -89,18 +94,25 @@ def keywords_in(given: Iterable[str | Path]) -> tuple[str, ...]:
     keywords = []
     for one in map(str, given):
         if len(one) < 250 and Path(one).is_file():
-            with Document(one, lambda: Path(one).open("rb"), ReadOptions()).text() as lines:  # noqa: B023
-                listed = [
-                    word for line in lines if not line.startswith("#") for word in re.split("[,;\t]", line)
-                ]
+            listed = _in_file(Path(one))
         elif re.search(r"\.(txt|csv|tsv|lst)$", one, re.IGNORECASE):
             raise SerowError(f"There is no list of keywords named {one}.")
         else:
             listed = one.split(",")
-        if not (words := [word for word in (word.strip().strip('"') for word in listed) if word]):
+        words = [word for word in (word.strip().strip('"') for word in listed) if word]
+        if not words:
             raise SerowError(f"{one!r} holds no keywords.")
         keywords += words
     return tuple(keywords)
+
+
+def _in_file(path: Path) -> list[str]:
+    with Document(str(path), lambda: path.open("rb"), ReadOptions()).text() as text:
+        lines = [re.split("[,;\t]", line) for line in text if line.strip() and not line.startswith("#")]
+    headed = [at for at, cell in enumerate(lines[0] if lines else ()) if _HEADING.match(plain(cell))]
+    if headed:
+        return [cells[at] for cells in lines[1:] for at in headed if at < len(cells)]
+    return [cell for cells in lines for cell in cells]
 
 
 def _pattern(tree: dict[str, Any]) -> str:

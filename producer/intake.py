@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, select, update
+from sqlalchemy import select, update
 
 from serow.pipeline.articles import Article
 from serow.pipeline.digests import digest
+from serow.producer.cleaning import scrubbed
+from serow.producer.files import without_secrets
 from serow.producer.filters import Filters
 from serow.producer.inputs import Input, sources_of
 from serow.producer.options import ReadOptions
 from serow.producer.records import Dropped, Record, Rejected, Source, Tally, Unreadable, place_in
 from serow.producer.web import Web
+from serow.producer.web.queueing import take_in
 from serow.store import runs, schema
-from serow.store.articles import admit
 from serow.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,8 @@ class Position(msgspec.Struct):
     source: int = 0
     mark: Any = None
     tally: Tally = msgspec.field(default_factory=Tally)
+    is_sound: bool = True
+    """No file was unreadable. The cause may pass, so otherwise a later reading starts again."""
 
 
 class Intake:
@@ -104,7 +108,7 @@ class _Batch:
         self._lock = threading.Lock()
         self._articles: list[Article] = []
         self._count = self._characters = self._flushes = 0
-        self._can_resume = self._is_sound = True
+        self._can_resume = True
         self._origin: str | None = None
 
     def begin(self, origin: str | None) -> None:
@@ -117,11 +121,10 @@ class _Batch:
         with self._lock:
             if isinstance(record, Rejected | Dropped):
                 self._position.tally.leave_out(record)
-                # What made a file unreadable may pass, so it is tried again next time.
-                self._is_sound &= not isinstance(record, Unreadable)
+                self._position.is_sound &= not isinstance(record, Unreadable)
             else:
                 self._articles.append(record)
-                self._characters += len(record.text)
+                self._characters += len(record.text) + len(record.title) + len(repr(record.extra))
             self._position.source, self._position.mark, self._can_resume = source, mark, mark is not None
             self._count += 1
             if self._count >= BATCH or self._characters >= BATCH_CHARACTERS:
@@ -149,7 +152,8 @@ class _Batch:
 
     def finish(self, sources: int, is_unchanging: bool) -> Tally:
         with self._lock:
-            self._position.source, self._position.mark, self._can_resume = sources, None, is_unchanging
+            self._position.source, self._position.mark = sources, None
+            self._can_resume = is_unchanging and self._position.is_sound
             self._flush(is_last=True)
         return self._position.tally
 
@@ -157,7 +161,7 @@ class _Batch:
         with self._database.write() as connection:
             taken = take_in(connection, self._run_id, self._articles, self._options, self._origin)
             position = msgspec.structs.replace(self._position, tally=self._position.tally + taken)
-            note = runs.as_json(position) if self._can_resume and self._is_sound else None
+            note = runs.as_json(position) if self._can_resume else None
             this_run = update(schema.runs).where(schema.runs.c.id == self._run_id)
             connection.execute(this_run.values(position=note, rejected=position.tally.rejected))
             if is_last:
@@ -166,19 +170,6 @@ class _Batch:
         self._flushes += 1
 
 
-def take_in(
-    connection: Connection, run_id: int, articles: Sequence[Article], options: ReadOptions, origin: str | None
-) -> Tally:
-    """Store and queue articles that the filters have kept."""
-    readable = [one for one in articles if one.title or one.text]
-    stored = admit(connection, run_id, readable)
-    new = sum(one.is_new for one in stored)
-    return Tally(new=new, known=len(stored) - new, rejected=len(articles) - len(readable))
-
-
 def _name(one: Input, sources: list[Source]) -> str:
-    return (
-        str(one)
-        if len(sources) > 1 and isinstance(one, str | Path) and "@" not in str(one)
-        else sources[0].name
-    )
+    is_group = len(sources) > 1 and isinstance(one, str | Path)
+    return scrubbed(without_secrets(str(one))) if is_group else sources[0].name

@@ -30,6 +30,7 @@ from serow.producer.records import (
 
 log = logging.getLogger(__name__)
 
+LONGEST_ID = 600
 LOOKAHEAD = 2000
 """How many rows of an input that can be read only once are searched for the order of day and month."""
 
@@ -114,10 +115,12 @@ class Rows:
             return f"it has {no_content(row.names)}" if is_strange else "it has no title, text or link"
         if len(title) + len(text) > MOST_RECORD_BYTES:
             return TOO_LARGE
+        if len(own_id := as_words(cell("id"))) > LONGEST_ID:
+            return f"its id has more than {LONGEST_ID} characters. Name another column with --column id=NAME"
         if ruined := ruin(text or title) or (len(title) > len(text) and ruin(title)):
             return ruined
         article = Article(
-            id=as_words(cell("id")) or None,
+            id=own_id or None,
             url=url or None,
             title=" ".join(title.split()),
             text=text,

@@ -136,17 +136,17 @@ class Document:
 
 
 def detect_encoding(sample: bytes) -> str:
-    import chardet
-
-    # A stray NUL would pass for UTF-16, where every other byte is one.
+    # A few stray bytes must not decide: a NUL would pass for UTF-16, and others would rule out UTF-8.
     if sample.count(0) < len(sample) / 12:
         sample = sample.replace(b"\0", b"")
-    name = (
-        chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
-        if not sample.isascii() or b"\0" in sample
-        else None
+    sound = sample.decode(errors="ignore").encode()
+    if len(sample) - len(sound) <= len(sound.translate(None, bytes(range(128)))) / 2 and b"\0" not in sample:
+        return "utf-8"
+    import chardet
+
+    return codec_named(
+        chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"] or "utf-8"
     )
-    return codec_named(name or "utf-8")
 
 
 def codec_named(name: str) -> str:

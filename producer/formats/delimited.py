@@ -58,7 +58,7 @@ def _rows(document: Document, table: "_Table", names: tuple[str, ...]) -> Iterat
     for number, cells in table:
         if cells is None:
             yield Rejected(place_in(document.name, number), TOO_LARGE)
-        elif not any(cell and not cell.isspace() for cell in cells) or tuple(cells) == names:
+        elif not any(cell and not cell.isspace() for cell in cells) or tuple(cells) in (names, ("```",)):
             continue
         elif len(cells) > width and any(map(str.strip, cells[width:])):
             reason = f"it has {len(cells)} cells and the header {width}. Put quotes round text that holds a "

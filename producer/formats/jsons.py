@@ -25,9 +25,10 @@ from serow.producer.records import (
 )
 from serow.producer.streams import BLOCK, Document
 
-_LISTS = ("articles", "items", "posts", "results", "data", "records", "stories", "docs", "response", "rows")
+_LISTS = ("articles", "items", "posts", "results", "data", "records", "stories", "docs", "response", "hits")
 _WRAPPER = re.compile(rf'"({"|".join(_LISTS)})"\s*:\s*[\[{{]')
-_SPACE = re.compile(r"[\s,\ufeff\x1e]*")
+_SPACE = re.compile(r"(?:[\s,\ufeff\x1e]+|(?://|#|```).*\n|```)*")
+_REMARKS = ("//", "#", "```")
 _HALF_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
 # Python's own parser takes what scrapers write and the standard forbids: NaN, raw tabs, half a pair.
 _tolerant = json.JSONDecoder(strict=False)
@@ -39,7 +40,8 @@ def read(document: Document) -> Iterator[Item]:
 
 
 def _is_by_line(document: Document) -> bool:
-    first, *others = [line.strip() for line in document.opening.strip().split("\n", 20)]
+    lines = (line.strip() for line in document.opening.split("\n", 20))
+    first, *others = [line for line in lines if line and not line.startswith(_REMARKS)] or [""]
     if first.startswith("[") or first.endswith(("{", "[", ",")) or (not others and _WRAPPER.search(first)):
         return False
     return suffix_of(document.name) != "json" or any(line[:1] + line[-1:] == "{}" for line in others)
@@ -57,7 +59,8 @@ def _lines(document: Document, text: IO[str]) -> Iterator[Item]:
             try:
                 value = decode(line)
             except msgspec.DecodeError:
-                if not (line := line.strip().strip("\ufeff\x1e\x1a\0,")):
+                line = line.strip().strip("\ufeff\x1e\x1a\0,")
+                if not line or line.startswith(_REMARKS):
                     continue
                 value = portable(_tolerant.decode(line))
             yield from _records(document, number, value)
@@ -99,7 +102,9 @@ def _held(document: Document, value: dict[str, Any]) -> list[Any] | None:
     for name, one in nested.items():
         if isinstance(one, dict) and name in (*_LISTS, "_source", "article"):
             return [one]
-        if isinstance(one, list) and (name in _LISTS or (one and isinstance(one[0], dict))):
+        if isinstance(one, list) and (
+            name in _LISTS or (one and isinstance(one[0], dict) and has_content(list(one[0]), chosen))
+        ):
             return one
     return None
 
@@ -165,18 +170,16 @@ class _Walk:
             name = self._decode()
             if not isinstance(name, str) or not self._take(":"):
                 raise self._error("it is not valid JSON")
-            is_article = (
-                "text" in find_fields(list(members), self._document.options.columns)
-                if name in _LISTS
-                else False
-            )
-            if name in _LISTS and not is_article and self._next() in "[{":
+            if name in _LISTS and not self._has_text(members) and self._next() in "[{":
                 is_wrapper = True
                 yield from self._value(depth + 1)
             else:
                 members[name] = self._decode()
-        if not is_wrapper:
+        if not is_wrapper or self._has_text(members):
             yield from _records(self._document, line, members)
+
+    def _has_text(self, members: dict[str, Any]) -> bool:
+        return "text" in find_fields(list(members), self._document.options.columns)
 
     def _next(self) -> str:
         """The next character that matters, or nothing at the end."""

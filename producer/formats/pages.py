@@ -1,6 +1,7 @@
 """The article in a web page."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -37,7 +38,10 @@ def extract(html: bytes | str, url: str | None, charset: str | None = None) -> A
 
 
 def page_record(html: bytes | str, url: str | None, charset: str | None = None) -> dict[str, Any] | None:
-    import trafilatura
+    with warnings.catch_warnings():
+        # It tries to load a SOCKS client, which Serow does not use.
+        warnings.filterwarnings("ignore", "SOCKS support")
+        import trafilatura
 
     if (tree := trafilatura.load_html(html if isinstance(html, str) else _decoded(html, charset))) is None:
         return None

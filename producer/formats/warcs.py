@@ -10,11 +10,12 @@ from serow.producer.formats.pages import page_record
 from serow.producer.records import MOST_RECORD_BYTES, TOO_LARGE, Dropped, Item, Rejected, Row, place_in
 from serow.producer.streams import Document
 
-ALONE = 20
+ALONE = 100
 """So many pages are extracted here, before other processes are worth starting."""
 
 
 class _Page(NamedTuple):
+    file: str
     place: str
     html: bytes
     url: str
@@ -76,12 +77,18 @@ def _entry(document: Document, number: int, record: Any) -> Item | _Page:
     if len(content) > MOST_RECORD_BYTES:
         return Rejected(place_in(document.name, place), TOO_LARGE)
     if record.rec_type == "response":
-        return _Page(place, content, url, media.lower().partition("charset=")[2].strip("\"'; ") or None)
+        return _Page(
+            document.name, place, content, url, media.lower().partition("charset=")[2].strip("\"'; ") or None
+        )
     title, _, text = content.decode(errors="replace").strip().partition("\n")
     story = {"title": title, "text": text} if text and len(title) < 300 else {"text": f"{title}\n{text}"}
     return Row.of(place, {"url": url} | story, is_page=True) if title else Dropped("without text")
 
 
 def _extracted(page: _Page) -> Item:
-    record = page_record(page.html, page.url, page.charset)
+    try:
+        record = page_record(page.html, page.url, page.charset)
+    # A crawl holds every kind of broken page, and none may cost the others.
+    except Exception as error:
+        return Rejected(place_in(page.file, page.place), f"its text cannot be extracted ({error!r})")
     return Row.of(page.place, record, is_page=True) if record else Dropped("without text")
