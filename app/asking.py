@@ -1,6 +1,5 @@
 """What a run asks, and of whom: from the caller's keywords to topics and options."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from serow.app.own_topics import standing_topic
 from serow.engines.finetuned import pinned
 from serow.pipeline.errors import SerowError
+from serow.pipeline.limits import checked_cap
 from serow.pipeline.options import Order, RunOptions
 from serow.pipeline.topic_files import load_topic
 from serow.pipeline.topics import Topic
@@ -92,12 +92,6 @@ def resolve(
     )
     _check(asking)
     return asking
-
-
-def checked_cap(dollars: float | None) -> float | None:
-    if dollars is not None and not 0 <= dollars < math.inf:
-        raise SerowError("--max-cost is an amount in US dollars, such as 5 or 0.50.")
-    return dollars
 
 
 def _check(asking: Asking) -> None:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from serow.engines.shelf import Shelf
 from serow.pipeline.errors import Trouble
-from serow.pipeline.questions import Answer, Call, Question
+from serow.pipeline.questions import Answer, Call, Hold, Question
 from serow.pipeline.topics import Stage, Topic
 
 
@@ -16,8 +16,15 @@ class Desk(Protocol):
     """Higher goes first wherever an engine makes questions wait."""
     shelf: Shelf
 
-    async def permit(self) -> None:
-        """Await this last thing before each call. It raises `Postponed` when no call may start."""
+    async def permit(self, worst_usd: float | None = 0) -> Hold | None:
+        """Await this last thing before each call. It raises `Trouble` when no call may start.
+
+        `worst_usd` is the most that the call can cost, or None if that is unknown. The hold goes into the
+        `Call` that is kept, or is refunded. Otherwise it stays charged, as unconfirmed.
+        """
+
+    def refund(self, hold: Hold | None) -> None:
+        """The call was surely not billed."""
 
     def recall(self, question: Question) -> Answer | None:
         """A stored answer, such as the summary of one part of a long article."""

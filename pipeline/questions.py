@@ -42,6 +42,14 @@ class Usage(Struct, frozen=True, gc=False):
     cost_usd: float | None = None
 
 
+class Hold(Struct, eq=False, gc=False):
+    """The most that one call can cost, which stays charged until its true cost is known."""
+
+    usd: float
+    id: int = 0
+    """Zero while it is in memory only."""
+
+
 class Call(Struct, frozen=True, gc=False):
     """One paid exchange with a model, usable or not."""
 
@@ -49,3 +57,4 @@ class Call(Struct, frozen=True, gc=False):
     usage: Usage
     shots: int | None = None
     """How many examples the prompt had, where the window forced some out."""
+    hold: Hold | None = None

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Select, exists, select
 from serow.pipeline.questions import Answer, Call, Usage
 from serow.pipeline.stages import AnswerKey
 from serow.pipeline.topics import Stage
+from serow.store.money import drop_holds, month_of
 from serow.store.schema import answers, spending
 from serow.store.sql import insert_rows
 
@@ -17,7 +18,7 @@ _USAGE = Usage.__struct_fields__
 _ABOUT = ("content", "key", "microsecond", "stage", "job_id")
 _COLUMNS = (*_ABOUT, *Answer.__struct_fields__, "reply", "shots", *_USAGE)
 _SUMS = ("answers", "calls", "unpriced_calls", *_USAGE)
-_ADD_TO_SUMS = "ON CONFLICT (job_id, stage) DO UPDATE SET " + ", ".join(
+_ADD_TO_SUMS = "ON CONFLICT (job_id, stage, month) DO UPDATE SET " + ", ".join(
     f"{name} = spending.{name} + excluded.{name}" for name in _SUMS
 )
 _NO_CALL = (None,) * (2 + len(_USAGE))
@@ -45,8 +46,11 @@ def store_answers(connection: Connection, entries: Sequence[Entry]) -> None:
     groups: dict[tuple[int, str], list[Entry]] = defaultdict(list)
     for entry in entries:
         groups[entry.job_id, entry.stage].append(entry)
-    sums = [(*key, *_sums(groups[key])) for key in sorted(groups)]
-    insert_rows(connection, spending, ("job_id", "stage", *_SUMS), sums, _ADD_TO_SUMS)
+    month = month_of(first.microsecond / 1e6)
+    sums = [(*key, month, *_sums(groups[key])) for key in sorted(groups)]
+    insert_rows(connection, spending, ("job_id", "stage", "month", *_SUMS), sums, _ADD_TO_SUMS)
+    priced = (one.call for one in entries if one.call and one.call.usage.cost_usd is not None)
+    drop_holds(connection, [call.hold.id for call in priced if call.hold and call.hold.id])
 
 
 def load_answers(connection: Connection, contents: Iterable[bytes] | Select[Any]) -> dict[AnswerKey, Answer]:

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, insert, select, text, update
 
 from serow.pipeline.topics import STAGES
+from serow.store.admission import Admission
 from serow.store.leases import DEATHS_BEFORE_ISOLATION, DEATHS_BEFORE_SPLITTING, LEASE_SECONDS, hand_back
+from serow.store.ordering import is_in_order
 from serow.store.outcomes import take_numbers
-from serow.store.runs import has_open_work
+from serow.store.runs import has_open_work, is_limited
 from serow.store.schema import chunks, jobs, runs, work
 from serow.store.sql import now
 
@@ -37,13 +39,16 @@ def runs_with_work(connection: Connection, host: str, scope: Collection[int] | N
     due = exists().where(*_due(connection, runs.c.id))
     query = (
         select(runs.c.id, runs.c.options, runs.c.priority, queued.scalar_subquery().label("queued"))
-        .where(runs.c.state == "running", has_open_work, due)
+        .add_columns(is_limited.label("is_limited"))
+        .where(runs.c.state == "running", has_open_work, is_in_order, due)
         .order_by(runs.c.priority.desc(), runs.c.dispatched_at)
     )
     return list(connection.execute(query if scope is None else query.where(runs.c.id.in_(scope))))
 
 
-def gather(connection: Connection, run_id: int, size: int, host: str) -> Chunk | None:
+def gather(
+    connection: Connection, run_id: int, size: int, host: str, admission: Admission | None = None
+) -> Chunk | None:
     """Put some of a run's due work into a new chunk."""
     take_numbers(connection, "dispatch")
     # One chunk at a time prepares topics, so that no example is summarized twice.
@@ -54,11 +59,15 @@ def gather(connection: Connection, run_id: int, size: int, host: str) -> Chunk |
     if not (free := _free_work(connection, run_id, size)):
         return None
     members = list(takewhile(lambda row: row.deaths < DEATHS_BEFORE_SPLITTING, free)) or free[:1]
+    members, reserved = admission.admit(connection, run_id, members) if admission else (members, 0)
+    if not members:
+        return None
 
     lease = {
         "run_id": run_id,
         "host": host,
         "stage": "summarize",
+        "reserved": reserved,
         "expires_at": now(connection) + LEASE_SECONDS,
     }
     chunk_id = connection.execute(insert(chunks).values(lease).returning(chunks.c.id)).scalar_one()
@@ -71,7 +80,7 @@ def gather(connection: Connection, run_id: int, size: int, host: str) -> Chunk |
 def _free_work(connection: Connection, run_id: int, size: int) -> list[Row[Any]]:
     """Due work whose text is in no chunk. Twins of one that is are put off, to wait for its answers."""
     due = select(work.c.id, work.c.content, work.c.deaths).where(*_due(connection, run_id))
-    candidates = connection.execute(due.order_by(work.c.id).limit(size)).all()
+    candidates = connection.execute(due.order_by(work.c.rank, work.c.id).limit(size)).all()
     in_flight = select(work.c.content).where(work.c.chunk_id.is_not(None))
     busy = set(connection.scalars(in_flight.where(work.c.content.in_({row.content for row in candidates}))))
     if twins := [row.id for row in candidates if row.content in busy]:

@@ -31,6 +31,8 @@ class Lease(NamedTuple):
     run_id: int
     priority: int
     is_running: bool
+    is_limited: bool = False
+    """Whether the run has a cap or a budget."""
 
 
 class Item(NamedTuple):
@@ -59,10 +61,10 @@ def claim(connection: Connection, chunk_id: int, stage: str) -> Lease | None:
     )
     if run_id is None:
         return None
-    priority, state = connection.execute(
-        select(runs.c.priority, runs.c.state).where(runs.c.id == run_id)
+    priority, state, is_limited = connection.execute(
+        select(runs.c.priority, runs.c.state, run_state.is_limited).where(runs.c.id == run_id)
     ).one()
-    return Lease(chunk_id, token, run_id, priority, state == "running")
+    return Lease(chunk_id, token, run_id, priority, state == "running", is_limited)
 
 
 def load_items(connection: Connection, chunk_id: int, with_text: bool) -> list[Item]:

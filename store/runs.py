@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, case, exists, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, select, tuple_, update
 
 from serow.pipeline.digests import digest
 from serow.pipeline.options import RunOptions
 from serow.pipeline.topics import Topic
+from serow.store.ordering import rank_new_work
 from serow.store.schema import jobs, outcomes, runs, topics, work
 from serow.store.sql import insert_rows, now
 
@@ -17,6 +18,7 @@ State = Literal["running", "paused", "finished", "cancelled"]
 open_work = runs.c.total - runs.c.done - runs.c.failed
 has_open_work = open_work > 0
 is_finished = and_(runs.c.input_complete, runs.c.awaited == 0, ~has_open_work)
+is_limited = func.coalesce(runs.c.max_cost, runs.c.total_budget, runs.c.monthly_budget).is_not(None)
 shown_state = case((and_(is_finished, runs.c.state != "cancelled"), "finished"), else_=runs.c.state)
 
 
@@ -63,6 +65,7 @@ def add_work(connection: Connection, run_id: int, stored: Sequence[tuple[int, by
     added = insert_rows(
         connection, work, names, rows, "ON CONFLICT (job_id, article_id) DO NOTHING RETURNING id"
     )
+    rank_new_work(connection, run_id, [row.id for row in added])
     count(connection, run_id, total=len(added))
 
 

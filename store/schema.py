@@ -84,6 +84,12 @@ runs = Table(
     Column("position", Text),
     Column("created_at", Double, nullable=False),
     Column("dispatched_at", Double, nullable=False, server_default="0"),
+    # In dollars. The budgets are those of the command that last started or resumed the run.
+    Column("max_cost", Double),
+    Column("total_budget", Double),
+    Column("monthly_budget", Double),
+    # newest or random. Null is the order of the input.
+    Column("ordering", Text),
 )
 
 # One topic of one run. `plan` is the topic as the engine completed it, with the stages' signatures.
@@ -121,8 +127,9 @@ work = Table(
     # How often a worker died while it held this work.
     counter("deaths"),
     Column("cause", Text),
+    counter("rank"),
     Index("work_once", "job_id", "article_id", unique=True),
-    Index("work_waiting", "run_id", "id", **only("state = 'waiting'")),
+    Index("work_waiting", "run_id", "rank", "id", **only("state = 'waiting'")),
     Index("work_taken", "chunk_id", "content", **only("chunk_id IS NOT NULL")),
     Index("work_failed", "run_id", "cause", **only("state = 'failed'")),
 )
@@ -137,6 +144,8 @@ chunks = Table(
     Column("stage", Text, nullable=False),
     Column("token", Text),
     Column("expires_at", Double, nullable=False),
+    # Under a limit on money, the worst case of the calls that its work has yet to start.
+    Column("reserved", Double, nullable=False, server_default="0"),
     # A stale message must never name a newer chunk.
     sqlite_autoincrement=True,
 )
@@ -172,6 +181,8 @@ spending = Table(
     metadata,
     Column("job_id", BigInteger, primary_key=True),
     Column("stage", Text, primary_key=True),
+    # Like 202701, in UTC.
+    Column("month", Integer, primary_key=True),
     counter("answers"),
     counter("calls"),
     counter("unpriced_calls"),

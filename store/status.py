@@ -9,6 +9,8 @@ from sqlalchemy import Connection, func, select, text, true
 
 from serow.pipeline.options import RunOptions
 from serow.store.fetches import PageCounts, page_counts
+from serow.store.money import unconfirmed
+from serow.store.ordering import is_in_order
 from serow.store.runs import State, has_open_work, shown_state
 from serow.store.schema import jobs, outcomes, runs, spending, work
 
@@ -37,6 +39,10 @@ class RunStatus(msgspec.Struct, kw_only=True):
     tokens: int
     cost_usd: float | None
     """Null where a call's price is unknown."""
+    unconfirmed_calls: int = 0
+    unconfirmed_usd: float = 0
+    """The most that calls of unknown outcome cost. It counts against limits, and is not in `cost_usd`."""
+    max_cost: float | None = None
     per_second: float | None
     """Of the last minute, while it runs."""
     seconds_left: int | None
@@ -44,7 +50,7 @@ class RunStatus(msgspec.Struct, kw_only=True):
 
 def is_busy(connection: Connection, run_id: int) -> bool:
     """Whether the run is running and has work left."""
-    busy = (runs.c.state == "running") & (has_open_work | (runs.c.awaited > 0))
+    busy = (runs.c.state == "running") & is_in_order & (has_open_work | (runs.c.awaited > 0))
     return bool(connection.scalar(select(busy).where(runs.c.id == run_id)))
 
 
@@ -77,6 +83,7 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             failures[run_id][cause] = number
 
     pages = defaultdict(PageCounts, page_counts(connection, run_ids))
+    doubts = defaultdict(lambda: (0, 0.0), unconfirmed(connection))
     running = {row.id for row in rows if row.shown == "running"}
     rates = (
         {run_id: rate for run_id, rate in _rates(connection).items() if run_id in running} if running else {}
@@ -101,6 +108,9 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             calls=sums[row.id]["calls"],
             tokens=sums[row.id]["tokens"],
             cost_usd=None if sums[row.id]["unpriced"] else round(float(sums[row.id]["cost"]), 8),
+            unconfirmed_calls=doubts[row.id][0],
+            unconfirmed_usd=round(doubts[row.id][1], 8),
+            max_cost=row.max_cost,
             per_second=rates.get(row.id),
             seconds_left=round((row.total - row.done - row.failed) / rates[row.id])
             if row.id in rates

@@ -6,11 +6,13 @@ from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from serow.engines.shelf import Shelf
-from serow.pipeline.errors import Postponed
-from serow.pipeline.questions import Answer, Call, Question
+from serow.pipeline.errors import Blocked, Postponed
+from serow.pipeline.limits import SharedBudget, no_price
+from serow.pipeline.questions import Answer, Call, Hold, Question
 from serow.pipeline.stages import AnswerKey
 from serow.store.answers import Entry
 from serow.store.leases import LEASE_SECONDS, Lease
+from serow.workers.purse import Purse
 from serow.workers.scribe import Scribe
 
 T = TypeVar("T")
@@ -20,9 +22,12 @@ LEASE_MARGIN_SECONDS = 2
 
 
 class ChunkDesk:
-    def __init__(self, lease: Lease, claimed_at: float, scribe: Scribe, shelf: Shelf) -> None:
+    def __init__(
+        self, lease: Lease, claimed_at: float, scribe: Scribe, shelf: Shelf, budget: SharedBudget
+    ) -> None:
         self.shelf = shelf
         self.lease = lease
+        self.purse = Purse(lease, budget, scribe)
         self.priority = lease.priority
         self.model = ""
         self.answers: dict[AnswerKey, Answer] = {}
@@ -35,7 +40,26 @@ class ChunkDesk:
         self._writes: set[asyncio.Task[None]] = set()
         self._asking: set[asyncio.Task[Any]] = set()
 
-    async def permit(self) -> None:
+    async def permit(self, worst_usd: float | None = 0) -> Hold | None:
+        await self._may_call()
+        if worst_usd is None and self.purse.is_limited:
+            raise Blocked("price", no_price(self.model or "the model"))
+        if not worst_usd:
+            return None
+        hold = await self.purse.draw(worst_usd)
+        if self.purse.is_limited:
+            try:
+                await self._may_call()
+            except BaseException:
+                self.purse.refund(hold)
+                raise
+        return hold
+
+    def refund(self, hold: Hold | None) -> None:
+        if hold:
+            self.purse.refund(hold)
+
+    async def _may_call(self) -> None:
         if self._scribe.is_behind:
             await self._scribe.catch_up()
         if not self.is_open or time.monotonic() > self.renewed_at + LEASE_SECONDS - LEASE_MARGIN_SECONDS:
@@ -48,6 +72,8 @@ class ChunkDesk:
         if answer:
             self.answers.setdefault((question.content, question.key), answer)
             self.unanswered = max(self.unanswered - 1, 0)
+        if call and call.hold and call.usage.cost_usd is not None:
+            self.purse.settle(call.hold)
         about = (question.content, question.key, _unique_microsecond(), question.stage)
         self._writes.add(self._scribe.add(Entry(*about, self.payers[question.topic.name], answer, call)))
 
@@ -63,6 +89,7 @@ class ChunkDesk:
             self.unanswered = 0
             self._asking.discard(task)
             await asyncio.gather(*self._writes)
+            await self.purse.close()
 
     def interrupt(self) -> None:
         for task in self._asking:

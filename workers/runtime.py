@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from serow.engines.interface import Engine
 from serow.engines.registry import open_engine
+from serow.pipeline.limits import read_budget
 from serow.pipeline.options import RunOptions
 from serow.store import leases
 from serow.store.database import Database
@@ -27,6 +28,7 @@ REMEMBERED_RUNS = 64
 class Runtime:
     def __init__(self, settings: Settings, database: Database, host: str = CLUSTER) -> None:
         self.settings = settings
+        self.budget = read_budget(settings.budget)
         self.database = database
         self.host = host
         self.scope: set[int] | None = None if host == CLUSTER else set()
@@ -46,7 +48,7 @@ class Runtime:
         self._jobs: dict[int, Mapping[int, Job]] = {}
 
     def engine(self, options: RunOptions) -> Engine:
-        name = as_json((options.model, options.parameters))
+        name = as_json((options.model, options.parameters, options.batch, options.flex))
         with self._opening:
             if name not in self._engines:
                 self._engines[name] = open_engine(options, self.settings)
@@ -93,7 +95,7 @@ class Runtime:
         if not (lease := self.sql.write(leases.claim, chunk_id, stage)):
             yield None
             return
-        desk = ChunkDesk(lease, claimed_at, self._scribe, SqlShelf(self.sql, lease.run_id))
+        desk = ChunkDesk(lease, claimed_at, self._scribe, SqlShelf(self.sql, lease.run_id), self.budget)
         with self._changed:
             desk.is_open &= not self.is_stopping
             self.desks.add(desk)

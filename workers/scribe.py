@@ -2,10 +2,14 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from serow.store.answers import Entry, store_answers
 from serow.workers.patience import PatientDatabase
+
+T = TypeVar("T")
 
 GATHER_SECONDS = 0.04
 # The rule is 250 ms. The margin covers the time from a permit to the request's arrival.
@@ -37,14 +41,17 @@ class Scribe:
         while self.is_behind:
             await asyncio.wait([next(iter(self._groups))])
 
+    async def write(self, action: Callable[..., T], *args: object) -> T:
+        """One transaction, in turn with those of the answers."""
+        return await asyncio.wrap_future(self._thread.submit(self._database.write, action, *args))
+
     async def _write(self, earlier: "list[asyncio.Task[None]]") -> None:
         try:
             await asyncio.sleep(GATHER_SECONDS)
             if earlier:
                 await asyncio.wait(earlier)
             group, self._gathering = self._gathering, []
-            loop = asyncio.get_running_loop()
-            await loop.run_in_executor(self._thread, self._database.write, store_answers, group)
+            await self.write(store_answers, group)
         finally:
             del self._groups[next(iter(self._groups))]
 

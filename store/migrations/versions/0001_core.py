@@ -150,6 +150,7 @@ def upgrade() -> None:
         "spending",
         sa.Column("job_id", sa.BigInteger(), nullable=False),
         sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("month", sa.Integer(), nullable=False),
         sa.Column("answers", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("calls", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("unpriced_calls", sa.BigInteger(), server_default="0", nullable=False),
@@ -159,7 +160,7 @@ def upgrade() -> None:
         sa.Column("cache_write_tokens", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("reasoning_tokens", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("cost_usd", sa.Double(), nullable=False),
-        sa.PrimaryKeyConstraint("job_id", "stage"),
+        sa.PrimaryKeyConstraint("job_id", "stage", "month"),
     )
     op.create_table(
         "topics",

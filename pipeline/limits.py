@@ -1,0 +1,47 @@
+"""Limits on money, in US dollars."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+
+from serow.pipeline.errors import SerowError
+
+Dollars = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
+
+
+class SharedBudget(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The `[budget]` table of the settings. It spans every run in the database."""
+
+    total_usd: Dollars | None = None
+    monthly_usd: Dollars | None = None
+    """For each calendar month, in UTC."""
+
+    def __bool__(self) -> bool:
+        return self.total_usd is not None or self.monthly_usd is not None
+
+
+def read_budget(table: Mapping[str, Any]) -> SharedBudget:
+    try:
+        return msgspec.convert(table, SharedBudget)
+    except msgspec.ValidationError as error:
+        raise SerowError(
+            f"Setting `budget`: {error}. It takes `total_usd` and `monthly_usd`, each a number of dollars."
+        ) from None
+
+
+def checked_cap(dollars: float | None) -> float | None:
+    if dollars is not None and not 0 <= dollars <= 1e12:
+        raise SerowError("--max-cost is an amount in US dollars, such as 5 or 0.50.")
+    return dollars
+
+
+def in_dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 1 or amount == round(amount, 2) else f"${amount:.4f}"
+
+
+def no_price(model: str) -> str:
+    return (
+        f"A cap or a budget needs the price of {model}, which is unknown. "
+        "State it under [prices] in serow.toml, as docs/cost.md shows."
+    )

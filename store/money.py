@@ -1,0 +1,180 @@
+"""The money ledger. Under a limit, each call's worst case is held here before the call starts.
+
+Booking the call's true cost deletes its hold in the same transaction, so costs and holds together never
+fall below the provider's bill. A hold that outlives its lease is unconfirmed: nobody saw how its call ended.
+"""
+
+import time
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Double,
+    Integer,
+    Table,
+    Text,
+    case,
+    delete,
+    func,
+    select,
+    true,
+    update,
+)
+
+from serow.pipeline.errors import Blocked, Postponed, Trouble
+from serow.pipeline.limits import SharedBudget, in_dollars
+from serow.pipeline.questions import Hold
+from serow.store.outcomes import take_numbers
+from serow.store.schema import chunks, jobs, metadata, runs, spending
+from serow.store.sql import insert_rows
+
+WAIT_SECONDS = 1
+
+holds = Table(
+    "holds",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("run_id", BigInteger, nullable=False),
+    # The lease under which the call was made.
+    Column("token", Text, nullable=False),
+    Column("month", Integer, nullable=False),
+    Column("usd", Double, nullable=False),
+)
+
+_is_live = holds.c.token.in_(select(chunks.c.token).where(chunks.c.token.is_not(None)))
+
+
+class Account(NamedTuple):
+    """One limit, and what stands against it."""
+
+    name: str
+    """`cap`, `total budget` or `monthly budget`."""
+    limit: float
+    spent: float
+    unconfirmed: float
+    held: float
+    """The worst case of the calls under way."""
+    reserved: float
+    """The worst case of the calls that begun articles still need."""
+
+    @property
+    def left(self) -> float:
+        return self.limit - self.spent - self.unconfirmed
+
+
+def month_of(seconds: float) -> int:
+    """Like 202701."""
+    day = time.gmtime(seconds)
+    return day.tm_year * 100 + day.tm_mon
+
+
+def set_limits(connection: Connection, run_id: int, max_cost: float | None, budget: SharedBudget) -> None:
+    """With no new cap, the run keeps the one it has."""
+    cap = {} if max_cost is None else {"max_cost": max_cost}
+    budgets = {"total_budget": budget.total_usd, "monthly_budget": budget.monthly_usd}
+    connection.execute(update(runs).where(runs.c.id == run_id).values(cap | budgets))
+
+
+def accounts(connection: Connection, run_id: int | None, budget: SharedBudget) -> list[Account]:
+    """The limits that bind a run: its own, and the budget of the process that asks."""
+    limits = select(runs.c.max_cost, runs.c.total_budget, runs.c.monthly_budget).where(runs.c.id == run_id)
+    cap, total, monthly = connection.execute(limits).one_or_none() or (None, None, None)
+    scopes = (
+        ("cap", _lowest(cap), run_id, None),
+        ("total budget", _lowest(total, budget.total_usd), None, None),
+        ("monthly budget", _lowest(monthly, budget.monthly_usd), None, month_of(time.time())),
+    )
+    return [
+        Account(name, limit, *_standing(connection, *scope))
+        for name, limit, *scope in scopes
+        if limit is not None
+    ]
+
+
+def take_holds(
+    connection: Connection, lease: tuple[int, str, int], budget: SharedBudget, asked: Sequence[Hold]
+) -> list[Trouble | None]:
+    """For each call, why it may not start, if it may not. `lease` is its chunk, token and run."""
+    chunk_id, token, run_id = lease
+    take_numbers(connection, "dispatch")
+    # A transaction whose commit had an unknown outcome is repeated.
+    drop_holds(connection, [hold.id for hold in asked])
+    limits, taken = accounts(connection, run_id, budget), 0.0
+    refusals = []
+    for hold in asked:
+        refusals.append(refusal := _refusal(limits, run_id, hold.usd, taken))
+        taken += 0 if refusal else hold.usd
+    add_holds(connection, run_id, token, [one for one, no in zip(asked, refusals, strict=True) if not no])
+    rest = case((chunks.c.reserved > taken, chunks.c.reserved - taken), else_=0)
+    connection.execute(update(chunks).where(chunks.c.id == chunk_id).values(reserved=rest))
+    return refusals
+
+
+def add_holds(connection: Connection, run_id: int, token: str, added: Collection[Hold]) -> None:
+    rows = [(hold.id, run_id, token, month_of(time.time()), hold.usd) for hold in added]
+    insert_rows(connection, holds, ("id", "run_id", "token", "month", "usd"), rows, "ON CONFLICT DO NOTHING")
+
+
+def drop_holds(connection: Connection, ids: Collection[int]) -> None:
+    if ids:
+        connection.execute(delete(holds).where(holds.c.id.in_(ids)))
+
+
+def unconfirmed(connection: Connection) -> dict[int, tuple[int, float]]:
+    """For each run that has any, the number of such calls and the most that they cost."""
+    sums = select(holds.c.run_id, func.count(), func.sum(holds.c.usd)).where(~_is_live)
+    return {run_id: (calls, usd) for run_id, calls, usd in connection.execute(sums.group_by(holds.c.run_id))}
+
+
+def _refusal(limits: Sequence[Account], run_id: int, usd: float, taken: float) -> Trouble | None:
+    if spent := next((one for one in limits if usd > one.left), None):
+        return Blocked("cap", _reached(spent, run_id))
+    if any(usd > one.left - one.held - taken for one in limits):
+        return Postponed("cap", "The money that is left is held for calls under way.", WAIT_SECONDS)
+    return None
+
+
+def _reached(account: Account, run_id: int) -> str:
+    doubt = f" and {in_dollars(account.unconfirmed)} unconfirmed" if account.unconfirmed else ""
+    remedy = {
+        "cap": f"To go on: serow resume {run_id} --max-cost USD",
+        "total budget": "Raise `total_usd` under [budget] in serow.toml.",
+        "monthly budget": "Wait for next month, or raise `monthly_usd` under [budget] in serow.toml.",
+    }[account.name]
+    return (
+        f"The {account.name} of {in_dollars(account.limit)} is reached: with {in_dollars(account.spent)} "
+        f"spent{doubt}, the next call might pass it. {remedy}"
+    )
+
+
+def _standing(connection: Connection, run_id: int | None, month: int | None) -> tuple[float, ...]:
+    """In one statement, so that a call that is being booked counts as either held or spent."""
+
+    def total(amount: Column[Any], *conditions: ColumnElement[bool]) -> ColumnElement[float]:
+        return select(func.coalesce(func.sum(amount), 0.0)).where(*conditions).scalar_subquery()
+
+    def of_run(table: Table) -> ColumnElement[bool]:
+        return true() if run_id is None else table.c.run_id == run_id
+
+    def of_month(table: Table) -> ColumnElement[bool]:
+        return true() if month is None else table.c.month >= month
+
+    sums = select(
+        total(
+            spending.c.cost_usd,
+            spending.c.job_id.in_(select(jobs.c.id).where(of_run(jobs))),
+            of_month(spending),
+        ),
+        total(holds.c.usd, of_run(holds), ~_is_live, of_month(holds)),
+        total(holds.c.usd, of_run(holds), _is_live),
+        total(chunks.c.reserved, of_run(chunks)),
+    )
+    return tuple(connection.execute(sums).one())
+
+
+def _lowest(*limits: float | None) -> float | None:
+    return min((limit for limit in limits if limit is not None), default=None)
