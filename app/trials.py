@@ -70,7 +70,9 @@ class Trials:
     def ask(self, topic: Topic, articles: Sequence[Article]) -> list[Result]:
         """One result for each article, in order."""
         feed = _Texts(articles, self._name)
-        asking = self._asking._replace(topics=[topic], options=self.options)
+        cap = self._asking.max_cost
+        left = cap and max(cap - sum(one.cost_usd or 0 for one in self.statuses.values()), 0)
+        asking = self._asking._replace(topics=[topic], options=self.options, max_cost=left)
         status = self._serow.carry_out(feed, asking, self._progress)
         self.statuses[status.id] = status
         if status.state != "finished":

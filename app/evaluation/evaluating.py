@@ -40,7 +40,8 @@ def evaluate(
     """One evaluation for each topic. With `folds`, each fold's examples come from the rest of the file."""
     if seeds < 1 or (folds is not None and folds < 2):
         raise SerowError("An evaluation needs at least one seed and, if it has folds, at least two.")
-    asking = serow.resolve(keywords, reading)
+    # Folds replace what the topic has learnt from reviews, which may well be this file's rows.
+    asking = serow.resolve(keywords | AskingKeywords(trial=bool(folds)), reading)
     found = []
     with trials(serow, asking, f"eval of {name_of(source)}", progress) as tried:
         for exam in [Exam(tried, topic, load_rows(source, topic, reading)) for topic in asking.topics]:

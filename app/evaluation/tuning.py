@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from operator import ne
 from typing import NamedTuple, Unpack
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from serow.app.api import Serow
 from serow.app.asking import AskingKeywords
@@ -68,9 +69,8 @@ class _Search:
             self._measure(setup)
         # A paid model tries other stages on its best examples only.
         for setup in sources if is_free else [self.best().setup]:
-            for topic in stage_choices(self.exam):
-                if topic != self.exam.topic:
-                    self._measure(setup._replace(topic=topic))
+            for topic in sorted(stage_choices(self.exam), key=self._changes)[1:]:
+                self._measure(setup._replace(topic=topic))
 
     def best(self, among: Sequence[_Candidate] = (), without: range = range(0)) -> _Candidate:
         """Of equals the earliest wins, so nothing changes without a gain."""
@@ -92,6 +92,9 @@ class _Search:
 
     def tried(self, candidate: _Candidate) -> Tried:
         return Tried(self._described(candidate.setup), self.exam.score(candidate.predictions))
+
+    def _changes(self, topic: Topic) -> int:
+        return sum(map(ne, astuple(topic), astuple(self.exam.topic)))
 
     def _measure(self, setup: Setup) -> None:
         log.info("Trying: %s", self._described(setup))
@@ -137,7 +140,7 @@ def tune(
     """Aim at the best F1, the best macro-F1, or the best precision with at least `min_recall`."""
     if folds < 2 or (min_recall is not None and (macro or not 0 < min_recall <= 1)):
         raise SerowError("Tuning needs two or more folds, and one aim: a least recall up to 1, or macro-F1.")
-    asking, aim = serow.resolve(keywords, reading), Aim(min_recall, macro)
+    asking, aim = serow.resolve(keywords | AskingKeywords(trial=True), reading), Aim(min_recall, macro)
     topic, stopped = only_topic(asking), None
     with trials(serow, asking, f"tuning on {name_of(source)}", progress) as tried:
         exam = Exam(tried, topic, load_rows(source, topic, reading))
