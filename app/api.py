@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self, Unpack
 from sqlalchemy import Connection
 
 from serow.app.asking import Asking, AskingKeywords, resolve
+from serow.app.limits import limit_run
 from serow.app.transcripts import Transcript, transcripts
 from serow.app.working import Crew, Progress
 from serow.pipeline.errors import SerowError
@@ -21,6 +22,7 @@ from serow.store.database import Database
 from serow.store.fetches import retry_fetches
 from serow.store.history import Flip, flips
 from serow.store.jobs import load_jobs
+from serow.store.ordering import set_order
 from serow.store.results import Page, Result, Selection, read_page, read_results
 from serow.store.status import RunStatus, run_statuses
 from serow.workers.settings import load_settings
@@ -126,9 +128,12 @@ class Serow:
             partial(runs.pause, reason="It was paused by request."), run, lambda one: one.state == "running"
         )
 
-    def resume(self, run: int | None = None) -> RunStatus:
-        """Let a paused or cancelled run go on. Without a cluster, `wait` then does the work."""
-        return self._steer(runs.resume, run, _is_open)
+    def resume(self, run: int | None = None, max_cost: float | None = None) -> RunStatus:
+        """Let a paused or cancelled run go on. Without a cluster, `wait` then does the work.
+
+        `max_cost` replaces its cap, which includes what it has already spent.
+        """
+        return self._steer(partial(self._go_on, runs.resume, max_cost), run, _is_open)
 
     def cancel(self, run: int | None = None) -> RunStatus:
         """Stop for good. The results so far stay."""
@@ -137,7 +142,9 @@ class Serow:
     def retry(self, run: int | None = None) -> RunStatus:
         """Queue the failed articles again. Without a cluster, `wait` then does the work."""
         return self._steer(
-            _retry, run, lambda one: bool(one.failed or one.pages.partial or one.pages.rejected)
+            partial(self._go_on, _retry, None),
+            run,
+            lambda one: bool(one.failed or one.pages.partial or one.pages.rejected),
         )
 
     def runs(self) -> list[RunStatus]:
@@ -187,8 +194,21 @@ class Serow:
         """The id of the run for these articles, which has yet to be fed."""
         with self.database.write() as connection:
             run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking[:3])
+            limit_run(connection, run_id, self.settings, asking.max_cost)
+            if asking.order:
+                set_order(connection, run_id, asking.order)
         self.crew.take_on(run_id)
         return run_id
+
+    def _go_on(
+        self,
+        change: Callable[[Connection, int], None],
+        cap: float | None,
+        connection: Connection,
+        run_id: int,
+    ) -> None:
+        change(connection, run_id)
+        limit_run(connection, run_id, self.settings, cap)
 
     def _steer(
         self, change: Callable[[Connection, int], None], run: int | None, fits: Callable[[RunStatus], bool]

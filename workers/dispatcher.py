@@ -11,6 +11,7 @@ from celery import Celery
 from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
 from serow.store import chunks, runs
+from serow.store.admission import Admission
 from serow.workers.runtime import Runtime
 from serow.workers.tasks import publish
 
@@ -81,10 +82,10 @@ class Dispatcher:
             return
         scope = None if runtime.scope is None else list(runtime.scope)
         for run in runtime.sql.read(chunks.runs_with_work, runtime.host, scope):
-            if run.queued < WINDOW and self._feed(run.id, run.options, run.priority):
+            if run.queued < WINDOW and self._feed(run.id, run.options, run.priority, run.is_limited):
                 return
 
-    def _feed(self, run_id: int, options_json: str, priority: int) -> bool:
+    def _feed(self, run_id: int, options_json: str, priority: int, is_limited: bool) -> bool:
         """Publish one chunk of the run, if this process could start on it."""
         runtime, options = self._runtime, msgspec.json.decode(options_json, type=RunOptions)
         if len(runtime.held()) >= self._capacity * (1 if priority > 0 else 1 - URGENT_SHARE):
@@ -97,7 +98,8 @@ class Dispatcher:
         if runtime.unanswered(options.model, priority) >= appetite:
             return False
         size = min(max(appetite // 4, 1), LARGEST_CHUNK)
-        if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host)):
+        admission = self._admission(run_id, options) if is_limited or runtime.budget else None
+        if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host, admission)):
             return False
         try:
             publish(self._app, chunk, is_urgent=priority > 0)
@@ -105,3 +107,12 @@ class Dispatcher:
             runtime.sql.write(chunks.withdraw, chunk.id)
             raise
         return True
+
+    def _admission(self, run_id: int, options: RunOptions) -> Admission | None:
+        if options.is_local:
+            return None
+        from serow.engines.costs import Pricing
+
+        topics = {job.id: (job.plan or job).topic for job in self._runtime.jobs(run_id).values()}
+        worst_case = Pricing(options, self._runtime.settings).worst_case
+        return Admission(self._runtime.budget, lambda job_id, *sizes: worst_case(topics[job_id], *sizes))

@@ -35,6 +35,10 @@ def progress_line(status: RunStatus) -> str:
         parts.append(f"{status.failed:,} failed")
     if status.calls:
         parts += [f"{status.tokens:,} tokens", dollars(status.cost_usd)]
+    if status.unconfirmed_calls:
+        parts.append(f"{dollars(status.unconfirmed_usd)} unconfirmed")
+    if status.max_cost is not None:
+        parts.append(f"cap {dollars(status.max_cost)}")
     return " · ".join(parts)
 
 
@@ -77,6 +81,12 @@ def conclude(status: RunStatus) -> None:
         else ""
     )
     say(f"Run {status.id} {status.state}: {status.done:,} of {status.total:,} done.{spent}", style="bold")
+    if status.unconfirmed_calls:
+        say(
+            f"Unconfirmed: {status.unconfirmed_calls:,} calls ended without a bill, "
+            f"and cost at most {dollars(status.unconfirmed_usd)} more.",
+            "yellow",
+        )
     if status.failed:
         say(
             f"{status.failed:,} failed ({causes(status)}). `serow retry {status.id}` tries them again.",
@@ -85,7 +95,8 @@ def conclude(status: RunStatus) -> None:
     if status.rejected:
         say(f"{status.rejected:,} input records were rejected.", "yellow")
     if status.state == "paused":
-        say(f"{status.reason} Then: serow resume {status.id}", "yellow")
+        reason = status.reason or ""
+        say(reason if "serow resume" in reason else f"{reason} Then: serow resume {status.id}", "yellow")
     elif status.state == "running" and not status.input_complete:
         say("Its input was not read to the end. Repeat the command that started it.", "yellow")
     if status.state in ("paused", "cancelled"):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Typer
 
+from serow.app.cli.asking import MaxCost
 from serow.app.cli.connecting import Flags, endpoint_options, opened, place_options
 from serow.app.cli.groups import with_options
 
@@ -26,10 +27,10 @@ def pause(place: Flags, run: Run = None) -> None:
 
 @commands.command()
 @with_options(endpoint=endpoint_options, place=place_options)
-def resume(endpoint: Flags, place: Flags, run: Run = None) -> None:
+def resume(endpoint: Flags, place: Flags, run: Run = None, max_cost: MaxCost = None) -> None:
     """Go on with a paused or interrupted run."""
     with opened(place | endpoint, create=False) as serow:
-        _go_on(serow, serow.resume(run))
+        _go_on(serow, serow.resume(run, max_cost))
 
 
 @commands.command()

@@ -1,0 +1,22 @@
+"""Putting a run under its cap and the shared budget."""
+
+from sqlalchemy import Connection
+
+from serow.pipeline.errors import SerowError
+from serow.pipeline.limits import checked_cap, no_price, read_budget
+from serow.store.jobs import load_jobs
+from serow.store.money import set_limits
+from serow.workers.settings import Settings
+
+
+def limit_run(connection: Connection, run_id: int, settings: Settings, max_cost: float | None) -> None:
+    """A limit that no price could enforce is refused, which undoes the caller's transaction."""
+    budget, options = read_budget(settings.budget), load_jobs(connection, run_id)[0].options
+    if options.is_local:
+        return
+    if budget or max_cost is not None:
+        from serow.engines.costs import Pricing
+
+        if not Pricing(options, settings).rates():
+            raise SerowError(no_price(options.model))
+    set_limits(connection, run_id, checked_cap(max_cost), budget)
