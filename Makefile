@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-.PHONY: demo test test-slow soak lint
+.PHONY: demo test test-slow soak lint bench
 
 demo: .venv/serow
 	$(BIN)/serow demo
@@ -17,6 +17,9 @@ test-slow: .venv/finetune
 
 soak: .venv/dev
 	$(BIN)/pytest -q -s -m soak --timeout 7200
+
+bench: .venv/dev
+	$(BIN)/python -m benchmarks.throughput --chart docs/throughput.svg
 
 lint: .venv/dev
 	$(BIN)/ruff check .

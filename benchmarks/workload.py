@@ -1,0 +1,44 @@
+"""The throughput workload: distinct Nepali and Spanish articles of about 7 KB, every fifth one positive."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+from serow.pipeline.prompts import fixed_part, reply_schema
+from serow.pipeline.topic_files import load_topic
+from serow.pipeline.topics import STAGES
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+MODEL = "gpt-4o-mini"
+KEYWORD = "zq-positive"
+"""What the simulated model takes for a relevant article."""
+BYTES = 7000
+
+
+def articles(data: Path, count: int) -> Iterator[dict[str, str]]:
+    nepali, spanish = (cycle(_texts(data / "archive" / f"{name}.jsonl.gz")) for name in ("nepali", "spanish"))
+    for number, texts in enumerate(islice(cycle((nepali, spanish)), count)):
+        title = f"Article {number} {'' if number % 5 else KEYWORD}".strip()
+        yield {"id": str(number), "title": title, "text": f"{number}. {next(texts)}"}
+
+
+def write_articles(data: Path, count: int, path: Path) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{json.dumps(article, ensure_ascii=False)}\n" for article in articles(data, count))
+    return path
+
+
+def write_prompts(path: Path) -> Path:
+    """Serow's own prompts, so that every peer makes the same calls."""
+    topic = load_topic("conservation")
+    prompts = {"fixed": {stage: fixed_part(stage, topic) for stage in STAGES}, "schema": reply_schema(topic)}
+    path.write_text(json.dumps(prompts), encoding="utf-8")
+    return path
+
+
+def _texts(archive: Path) -> list[str]:
+    with gzip.open(archive, "rt", encoding="utf-8") as lines:
+        whole = " ".join(json.loads(line)["text"].replace("\ufeff", "") for line in lines).encode()
+    return [whole[at : at + BYTES].decode(errors="ignore") for at in range(0, len(whole) - BYTES, BYTES)]
