@@ -13,6 +13,7 @@ from serow.engines.settings import Price
 
 # Some prices change with the date or the time of day.
 REFRESH_SECONDS = 60
+HALF_PRICE = ("batch", "flex")
 
 
 class Rates(NamedTuple):
@@ -28,39 +29,57 @@ class Rates(NamedTuple):
         return (fresh + cached * self.cached + written * self.cache_write + reply * self.output) / 1e6
 
 
-class Tariff:
-    """One model's prices. `context` picks a variant: {"service_tier": "flex"} or {"processing": "batch"}."""
+Steps = list[tuple[int, Rates]]
+"""The rates for prompts above each size, largest first. Some models charge more for a long prompt."""
 
-    def __init__(
-        self,
-        model: str,
-        overrides: Mapping[str, Price],
-        base_url: str | None = None,
-        context: Mapping[str, str] | None = None,
-    ) -> None:
-        self._listed = listed_model(model, base_url)
-        self._override, self._context = overrides.get(model), dict(context or {})
-        self._tiers: list[tuple[int, Rates]] = []
+
+class Tariff:
+    """One model's prices."""
+
+    def __init__(self, model: str, overrides: Mapping[str, Price], base_url: str | None = None) -> None:
+        self.listed = _listed_model(model, base_url)
+        self._override = overrides.get(model)
+        self._services: dict[str | None, Steps] = {}
         self._stale_at = 0.0
 
-    def rates(self, prompt_tokens: int = 0) -> Rates | None:
-        """Some models charge more for every token of a long prompt."""
+    def rates(self, prompt_tokens: int = 0, service: str | None = None) -> Rates | None:
+        """`service` is "batch", or a service tier such as "flex"."""
         if monotonic() >= self._stale_at:
-            self._tiers, self._stale_at = self._look_up(), monotonic() + REFRESH_SECONDS
-        for start, rates in self._tiers:
+            self._services, self._stale_at = {}, monotonic() + REFRESH_SECONDS
+        if (steps := self._services.get(service)) is None:
+            steps = self._services[service] = self._look_up(service)
+        for start, rates in steps:
             if prompt_tokens > start:
                 return rates
         return None
 
-    def _look_up(self) -> list[tuple[int, Rates]]:
+    def worst(self, size: int, cap: int, service: str | None = None) -> float | None:
+        """The most that a request of so many bytes can cost: a token a byte, uncached, and a full reply."""
+        if not (rates := self.rates(size, None if service in HALF_PRICE else service)):
+            return None
+        return (size * max(rates.input, rates.cache_write) + cap * rates.output) / 1e6
+
+    def _look_up(self, service: str | None) -> Steps:
         if given := self._override:
             reading = (given.cached_usd_per_million_tokens, given.cache_write_usd_per_million_tokens)
-            rates = _rates(given.input_usd_per_million_tokens, given.output_usd_per_million_tokens, *reading)
-            return [(-1, rates)]
-        return _tiers(self._listed.get_prices(datetime.now(UTC), self._context)) if self._listed else []
+            usual = [
+                (
+                    -1,
+                    _rates(given.input_usd_per_million_tokens, given.output_usd_per_million_tokens, *reading),
+                )
+            ]
+        elif self.listed:
+            usual = _steps(self.listed.get_prices(datetime.now(UTC)))
+            context = {"processing" if service == "batch" else "service_tier": service or "default"}
+            if (special := _steps(self.listed.get_prices(datetime.now(UTC), context))) != usual:
+                return special
+        else:
+            return []
+        share = 0.5 if service in HALF_PRICE else 1
+        return [(start, Rates(*(rate * share for rate in rates))) for start, rates in usual]
 
 
-def listed_model(model: str, base_url: str | None = None) -> ModelInfo | None:
+def _listed_model(model: str, base_url: str | None = None) -> ModelInfo | None:
     """The model as the endpoint's provider lists it, or else as its maker does."""
     for url in (base_url, None):
         with suppress(LookupError):
@@ -72,11 +91,10 @@ def _rates(fresh: float, output: float, cached: float | None, written: float | N
     return Rates(fresh, output, fresh if cached is None else cached, fresh if written is None else written)
 
 
-def _tiers(listed: ModelPrice) -> list[tuple[int, Rates]]:
-    """The rates for prompts above each size, largest first."""
+def _steps(listed: ModelPrice) -> Steps:
     prices = (listed.input_mtok, listed.output_mtok, listed.cache_read_mtok, listed.cache_write_mtok)
     starts = {tier.start for price in prices if isinstance(price, TieredPrices) for tier in price.tiers}
-    tiers = []
+    steps = []
     for start in sorted({-1, *starts}, reverse=True):
         fresh, output, cached, written = (
             next((tier.price for tier in price.tiers[::-1] if tier.start <= start), price.base)
@@ -86,5 +104,5 @@ def _tiers(listed: ModelPrice) -> list[tuple[int, Rates]]:
         )
         if fresh is not None and output is not None:
             reading = (None if price is None else float(price) for price in (cached, written))
-            tiers.append((start, _rates(float(fresh), float(output), *reading)))
-    return tiers
+            steps.append((start, _rates(float(fresh), float(output), *reading)))
+    return steps

@@ -102,6 +102,8 @@ class Gauge:
         is_round = tokens > 1000 and min(-tokens % 1024, (-tokens - load.cap) % 1024) <= 8
         if is_round and tokens >= self.largest:
             return self.estimate(load) > 0.9 * tokens
-        if self._samples[load.is_multibyte] >= 3:
-            return tokens < 0.7 * self.estimate(load)
-        return tokens < load.characters / 6
+        if self._samples[load.is_multibyte] < 3:
+            return tokens < load.characters / 6
+        if load.is_multibyte:
+            return tokens < 0.65 * self.estimate(load)
+        return tokens < 0.7 * load.characters * min(self._weights[0], 0.25)

@@ -11,7 +11,7 @@ from serow.pipeline.errors import Trouble, Unusable
 from serow.pipeline.options import RunOptions
 from serow.pipeline.parts import aside
 from serow.pipeline.prompts import last_turn
-from serow.pipeline.questions import Answer, Call, Question
+from serow.pipeline.questions import Answer, Question
 from serow.pipeline.replies import read_answer, read_text
 from serow.pipeline.topics import Budget
 
@@ -77,7 +77,7 @@ class Asker:
             )
             request.load.cap = cap = fixed or int(min(usual * stretch + thinking, window / 2))
             completion = await self._fitter.complete(request, content, budget.prompt, desk)
-            call = Call(completion.text, completion.usage, form.shots)
+            call = completion.as_call(form.shots)
             try:
                 completion.check()
                 answer = read(question, completion)

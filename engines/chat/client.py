@@ -20,7 +20,6 @@ from serow.pipeline.errors import Blocked, Hopeless, Postponed, Unusable
 from serow.pipeline.options import RunOptions
 from serow.pipeline.parts import aside
 from serow.pipeline.prompts import quoted
-from serow.pipeline.questions import Call
 
 log = logging.getLogger(__name__)
 
@@ -89,10 +88,13 @@ class Client:
         self, request: Request, desk: Desk, is_retry: bool
     ) -> tuple[Endpoint, Completion | Setback]:
         """A rejected parameter or an endpoint that is set aside counts as no try."""
+        must_be_timely = True
         while True:
             endpoint, slot = await self._gate.enter(request.load, desk, is_retry)
             try:
-                return endpoint, await endpoint.call(request, slot)
+                if completion := await endpoint.call(request, slot, desk, must_be_timely):
+                    return endpoint, completion
+                is_retry, must_be_timely = True, False
             except Unsupported:
                 is_retry = True
             except (Throttled, Faulty, Rejected) as setback:
@@ -138,7 +140,7 @@ class Client:
         finally:
             verdict.set_result(isinstance(outcome, Completion))
         if isinstance(outcome, Completion):
-            desk.keep(canary.question, None, Call(outcome.text, outcome.usage))
+            desk.keep(canary.question, None, outcome.as_call())
         return verdict.result()
 
 

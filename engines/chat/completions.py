@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from serow.engines.prices import Tariff
 from serow.pipeline.errors import Hopeless
-from serow.pipeline.questions import Usage
+from serow.pipeline.questions import Call, Hold, Usage
 from serow.pipeline.replies import Token, storable, unusable
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)] | None
@@ -53,6 +53,7 @@ class _Body(Struct, gc=False):
     choices: Annotated[list[_Choice], Meta(min_length=1)]
     usage: _Usage | None = None
     system_fingerprint: str | None = None
+    service_tier: str | None = None
 
 
 class Completion(Struct, gc=False):
@@ -63,6 +64,10 @@ class Completion(Struct, gc=False):
     has_reasoned: bool
     is_from_ollama: bool
     logprobs: msgspec.Raw
+    hold: Hold | None = None
+
+    def as_call(self, shots: int | None = None) -> Call:
+        return Call(self.text, self.usage, shots, self.hold)
 
     def check(self) -> None:
         """Raises unless the model finished its reply."""
@@ -96,7 +101,7 @@ def loose_json(raw: bytes) -> Any:
         return text
 
 
-def read_completion(raw: bytes, tariff: Tariff) -> Completion | None:
+def read_completion(raw: bytes, tariff: Tariff, service: str | None = None) -> Completion | None:
     """None if this is no completion, such as an error inside a 200."""
     try:
         try:
@@ -106,7 +111,7 @@ def read_completion(raw: bytes, tariff: Tariff) -> Completion | None:
     except (ValueError, RecursionError):
         return None
     choice = body.choices[0]
-    message, usage = choice.message, _priced(body.usage, tariff)
+    message, usage = choice.message, _priced(body.usage, tariff, service or body.service_tier)
     content = message.content or ""
     text = (content if isinstance(content, str) else "".join(part.text for part in content)).replace("\0", "")
     has_reasoned = bool(
@@ -118,7 +123,7 @@ def read_completion(raw: bytes, tariff: Tariff) -> Completion | None:
     )
 
 
-def _priced(usage: _Usage | None, tariff: Tariff) -> Usage:
+def _priced(usage: _Usage | None, tariff: Tariff, service: str | None) -> Usage:
     if not usage or not (prompt := usage.prompt_tokens):
         return Usage()
     # Gemini counts its reasoning in the total alone.
@@ -128,7 +133,8 @@ def _priced(usage: _Usage | None, tariff: Tariff) -> Usage:
         usage.completion_tokens_details or _NO_DETAILS,
     )
     reasoning = writing.reasoning_tokens or reply - (usage.completion_tokens or reply)
-    cached, written, rates = reading.cached_tokens or 0, reading.cache_write_tokens or 0, tariff.rates(prompt)
+    cached, written = reading.cached_tokens or 0, reading.cache_write_tokens or 0
+    rates = tariff.rates(prompt, service)
     return Usage(
         prompt,
         reply,

@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from serow.engines.chat.failures import Faulty, Unreachable
+from serow.engines.chat.failures import Lost, Unreachable
 from serow.engines.settings import EndpointSettings, EngineSettings
 from serow.pipeline.errors import Blocked, SerowError
 
@@ -63,14 +63,14 @@ class Connection:
                 while piece := await response.content.readany():
                     raw += piece
                     if len(raw) > LARGEST_RESPONSE:
-                        raise Faulty(f"{self.name} sent more than {LARGEST_RESPONSE // 2**20} MB.")
+                        raise Lost(f"{self.name} sent more than {LARGEST_RESPONSE // 2**20} MB.")
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             reason = getattr(getattr(error, "os_error", None), "strerror", None) or type(error).__name__
             raise Unreachable(f"Cannot connect to {self.name} ({reason}).") from None
         except aiohttp.ClientResponseError:
             raise Unreachable(f"What {self.name} sent is not HTTP, or a proxy refused it.") from None
         except aiohttp.ClientError as error:
-            raise Faulty(f"The connection to {self.name} broke ({type(error).__name__}).") from None
+            raise Lost(f"The connection to {self.name} broke ({type(error).__name__}).") from None
         if 300 <= response.status < 400:
             raise Unreachable(f"{self.name} redirects elsewhere, and a key is never sent on.")
         # A short key is a placeholder such as "ollama", and may well be a word of the reply.

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from serow.engines.chat.connection import Connection, Response
 from serow.engines.chat.failures import (
     Complaint,
     Faulty,
+    Lost,
     Overflow,
     Setback,
     Throttled,
@@ -18,6 +20,7 @@ from serow.engines.chat.failures import (
     Unsupported,
 )
 from serow.engines.chat.requests import Dialect, Request
+from serow.engines.interface import Desk
 from serow.engines.pacing.buckets import Buckets
 from serow.engines.pacing.headers import read_quota
 from serow.engines.pacing.lane import Lane
@@ -36,12 +39,27 @@ TRIES_AT_A_STRANGER = 4
 KNOWN_SECONDS = 10
 CHECK_SECONDS = 10
 FLEX_SECONDS = 900
+# Calls that the desk held up for longer would arrive in a bunch.
+LATE_SECONDS = 0.3
 
 
 class Finding(NamedTuple):
     endpoint: str
     ok: bool
     message: str
+
+
+class Traffic(NamedTuple):
+    endpoint: str
+    statuses: dict[int, int]
+    """How many responses had each HTTP status."""
+    requests: int
+    tokens: float
+    """Charged to the quota, as estimated."""
+    rpm: float | None
+    tpm: float | None
+    in_flight: int
+    is_up: bool
 
 
 class Endpoint(Lane):
@@ -53,25 +71,48 @@ class Endpoint(Lane):
         key = f"serow:quota:{digest(self.name, self._model, own.key_variable).hex()}"
         pacer = Pacer(key, buckets, _lower(own.rpm, settings.rpm), _lower(own.tpm, settings.tpm))
         super().__init__(pacer, _lower(own.concurrency, settings.concurrency))
-        tier = options.parameters.get("service_tier")
-        self.tariff = Tariff(
-            own.model, settings.prices, self.name, {"service_tier": str(tier)} if tier else None
-        )
+        parameters = options.parameters | ({"service_tier": "flex"} if options.flex else {})
+        self._service = parameters.get("service_tier") and str(parameters["service_tier"])
+        self.tariff = Tariff(own.model, settings.prices, self.name)
         rates = self.tariff.rates()
         cache_writes_cost = bool(rates and rates.cache_write > rates.input and "gpt-" in own.model)
-        self.dialect = Dialect(self._model, options.parameters, cache_writes_cost)
-        self._timeout = settings.timeout or (FLEX_SECONDS if tier == "flex" else None)
+        self.dialect = Dialect(self._model, parameters, cache_writes_cost)
+        self._timeout = settings.timeout or (FLEX_SECONDS if self._service == "flex" else None)
         self.is_blocked = False
+        self._statuses: Counter[int] = Counter()
+        self._sent, self._charged = 0, 0.0
         self._known_until = 0.0
         self._telling: asyncio.Task[None] | None = None
 
-    async def call(self, request: Request, slot: Slot | None) -> Completion:
-        """Raises a `Setback`, or a `Trouble`. After a `Faulty` that is no HTTP error, the bill is unknown."""
+    async def call(
+        self, request: Request, slot: Slot | None, desk: Desk, must_be_timely: bool
+    ) -> Completion | None:
+        """Raises a `Setback` or a `Trouble`. None if the desk took so long that its turn has passed."""
         if self.pacer.meters and not self.pacer.can_ever_take(request.load):
             raise Overflow(f"The request is larger than a whole minute's quota at {self.name}.")
-        sent, version = time.monotonic(), self.dialect.version
+        turn_came, version, body = time.monotonic(), self.dialect.version, self.dialect.body(request)
+        hold = await desk.permit(self.tariff.worst(len(body), request.load.cap, self._service))
+        if slot and must_be_timely and time.monotonic() > turn_came + LATE_SECONDS:
+            desk.refund(hold)
+            return None
         try:
-            return self._read(await self._post(request), request, slot, sent)
+            completion = await self._exchange(request, body, slot, version)
+        except (Setback, Trouble) as failure:
+            if not isinstance(failure, Lost):
+                desk.refund(hold)
+            raise
+        completion.hold = hold
+        return completion
+
+    def traffic(self) -> Traffic:
+        limits = (self.pacer.limit("requests"), self.pacer.limit("tokens"))
+        counts = (dict(self._statuses), self._sent, self._charged)
+        return Traffic(self.name, *counts, *limits, self.in_flight, is_up=not self.outage_rounds)
+
+    async def _exchange(self, request: Request, body: bytes, slot: Slot | None, version: int) -> Completion:
+        sent = time.monotonic()
+        try:
+            return self._read(await self._post(body), request, slot, sent)
         except Unsupported as setback:
             if version == self.dialect.version and not self.dialect.drop(setback.parameter):
                 raise Blocked("parameter", f"The model rejects `{setback.parameter}`. {setback}") from None
@@ -120,21 +161,24 @@ class Endpoint(Lane):
         # llama.cpp answers to any name, and Azure lists models where requests name deployments.
         return Finding(self.name, b'"llamacpp"' in raw or ".azure." in self.name, listing)
 
-    async def _post(self, request: Request) -> Response:
+    async def _post(self, body: bytes) -> Response:
+        self._sent += 1
         deadline = self._timeout or self.concurrency.deadline
         try:
-            return await self.connection.fetch(self.connection.chat_url, self.dialect.body(request), deadline)
+            return await self.connection.fetch(self.connection.chat_url, body, deadline)
         except TimeoutError:
             self.concurrency.note_timeout(deadline)
-            raise Faulty(f"{self.name} did not answer within {deadline:g} s.", is_overload=True) from None
+            raise Lost(f"{self.name} did not answer within {deadline:g} s.", is_overload=True) from None
 
     def _read(self, response: Response, request: Request, slot: Slot | None, sent: float) -> Completion:
         (status, headers, raw), load = response, request.load
         readings = read_quota(headers)
+        self._statuses[status] += 1
         if status == 200 and (completion := read_completion(raw, self.tariff)):
             if self.outage_rounds > 2 and sent > self.held_until:
                 log.warning("%s is back.", self.name)
             self.is_blocked = False
+            self._charged += self.pacer.charges.of(load)
             self.note_reply(request.question.stage, sent, bool(readings))
             if self.worked_at > self._known_until:
                 self._make_known()
@@ -145,9 +189,7 @@ class Endpoint(Lane):
             return completion
         complaint = Complaint(status, headers, loose_json(raw))
         if status == 200 and not complaint.is_json:
-            raise (Faulty if self.worked_at else Unreachable)(
-                f"{self.name} sent a page that is no chat reply."
-            )
+            raise (Lost if self.worked_at else Unreachable)(f"{self.name} sent a page that is no chat reply.")
         meaning = complaint.meaning(
             self.name, self.connection.key_variable, self.dialect.parameters(request.form)
         )

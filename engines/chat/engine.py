@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from serow.engines.chat.asker import Asker
 from serow.engines.chat.client import Client
-from serow.engines.chat.endpoint import Finding
+from serow.engines.chat.endpoint import Finding, Traffic
 from serow.engines.chat.failures import Overflow
 from serow.engines.chat.fitting import Fitter
 from serow.engines.chat.requests import Form, check_parameters
 from serow.engines.interface import Desk
-from serow.engines.prices import listed_model
 from serow.engines.settings import EngineSettings
 from serow.pipeline.articles import content_digest
 from serow.pipeline.digests import digest
@@ -36,12 +35,13 @@ LONG_TITLE = 300
 
 
 class ChatEngine:
-    def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
+    def __init__(self, options: RunOptions, settings: EngineSettings, client: Client | None = None) -> None:
+        """Needs no key and no network until the first call."""
         check_parameters(options.parameters)
         self._identity = (options.model, encode(options.parameters, order="sorted"))
-        self._client = Client(options, settings)
-        listed = listed_model(options.model, self._client.endpoints[0].name)
-        window = settings.window or (listed.context_window if listed else None)
+        self._client = client or Client(options, settings)
+        self.tariff = self._client.endpoints[0].tariff
+        window = settings.window or (listed.context_window if (listed := self.tariff.listed) else None)
         self._fitter = Fitter(self._client, options.model, window)
         self._asker = Asker(self._fitter, options)
         self._forms: dict[tuple[str, Stage, int | None], Form] = {}
@@ -115,6 +115,10 @@ class ChatEngine:
     async def check(self) -> list[Finding]:
         """How each endpoint is, without spending."""
         return await _all(endpoint.check() for endpoint in self._client.endpoints)
+
+    def readings(self) -> list[Traffic]:
+        """Each endpoint's figures, for monitoring. Read from any thread."""
+        return [endpoint.traffic() for endpoint in self._client.endpoints]
 
     async def close(self) -> None:
         await self._client.close()

@@ -46,6 +46,10 @@ class Faulty(Setback):
         self.wait, self.is_overload = wait, is_overload
 
 
+class Lost(Faulty):
+    """The request may have been worked on, but no reply came."""
+
+
 class Unreachable(Faulty):
     """Nothing that speaks the protocol answered."""
 
@@ -85,6 +89,7 @@ class Complaint:
         self._words = " ".join((*names, self.message)).lower()
         # OpenRouter sends the real status inside a 200.
         self.status = self._whole("code") or 500 if status == 200 else status
+        self._is_in_200 = status == 200
         stated = _WAIT.search(self._words)
         self._asked_wait = retry_after(headers)
         self.wait = duration(stated[1]) if stated and self._asked_wait is None else self._asked_wait
@@ -118,7 +123,8 @@ class Complaint:
                 self._whole("n_prompt_tokens") or (int(count[1] or count[2]) if count else None),
             )
         if status >= 500 or status in (408, 409, 425):
-            return Faulty(said, self.wait, is_overload=status in (503, 504, 529))
+            kind = Lost if status in (408, 504, 524) or self._is_in_200 else Faulty
+            return kind(said, self.wait, is_overload=status in (503, 504, 529))
         if _FILTERED.search(words):
             return Hopeless("filtered", f"The provider's content filter refused the article. {said}")
         for name in sorted(parameters, key=lambda name: name != self._fields.get("param")):

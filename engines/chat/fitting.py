@@ -10,7 +10,6 @@ from serow.engines.chat.vocabulary import Vocabulary
 from serow.engines.interface import Desk
 from serow.pipeline.budgets import Gauge
 from serow.pipeline.parts import aside
-from serow.pipeline.questions import Call
 
 # One token in every tokenizer.
 PADDING = " the"
@@ -82,7 +81,7 @@ class Fitter:
             if self._is_too_long(request, tokens):
                 raise Overflow(f"The server cuts prompts to {self._cuts_at:,} tokens.")
         except BaseException:
-            desk.keep(request.question, None, Call(completion.text, completion.usage, request.form.shots))
+            desk.keep(request.question, None, completion.as_call(request.form.shots))
             raise
 
     async def _test(self, request: Request, content: str, tokens: int, desk: Desk) -> None:
@@ -95,7 +94,7 @@ class Fitter:
         except Overflow as overflow:
             self._reports_overflow = isinstance(overflow, WindowExceeded)
             return
-        desk.keep(padded.question, None, Call(completion.text, completion.usage))
+        desk.keep(padded.question, None, completion.as_call())
         counted = completion.usage.prompt_tokens
         if counted >= tokens + 0.9 * added:
             self.gauge.largest = max(self.gauge.largest, counted)

@@ -21,8 +21,6 @@ L = TypeVar("L", bound=Lane)
 LONG_WAIT_SECONDS = 5
 GROUP_SECONDS = 0.05
 TICK_SECONDS = 0.1
-# Calls that were held up after their turn would arrive in a bunch, so they queue again.
-LATE_SECONDS = 0.2
 
 
 class _Waiter(Struct, Generic[L], eq=False):
@@ -41,37 +39,9 @@ class Gate(Generic[L]):
         """Each paced lane's pump, and the watch."""
 
     async def enter(self, load: Load, desk: Desk, is_retry: bool = False) -> tuple[L, Slot | None]:
-        """Wait until the call may start, by the quota and the desk. The caller must then `leave`."""
-        while True:
-            lane, slot = await self._wait(load, desk, desk.priority + is_retry / 2)
-            turn_came = time.monotonic()
-            try:
-                await desk.permit()
-            except BaseException:
-                self.leave(lane)
-                raise
-            if not slot or time.monotonic() < turn_came + LATE_SECONDS:
-                return lane, slot
-            self.leave(lane)
-
-    def leave(self, lane: L) -> None:
-        lane.in_flight -= 1
-        self._admit()
-
-    def dismiss(self, trouble: Trouble, desk: Desk | None = None) -> None:
-        """Send away those that wait: one desk's, or all."""
-        for its_desk, waiters in self._waiting.items():
-            for waiter in waiters if desk in (None, its_desk) else ():
-                if not waiter.turn.done():
-                    waiter.turn.set_exception(trouble)
-
-    def close(self) -> None:
-        for task in self._tasks.values():
-            task.cancel()
-
-    async def _wait(self, load: Load, desk: Desk, priority: float) -> tuple[L, Slot | None]:
+        """Wait for a place and for quota. The caller must then `leave`."""
         waiter: _Waiter[L] = _Waiter(load, desk, asyncio.get_running_loop().create_future())
-        heapq.heappush(self._queue, (-priority, next(self._order), waiter))
+        heapq.heappush(self._queue, (-desk.priority - is_retry / 2, next(self._order), waiter))
         self._admit()
         if waiter.turn.done():
             return waiter.turn.result()
@@ -88,6 +58,21 @@ class Gate(Generic[L]):
             self._waiting[desk].discard(waiter)
             if not self._waiting[desk]:
                 del self._waiting[desk]
+
+    def leave(self, lane: L) -> None:
+        lane.in_flight -= 1
+        self._admit()
+
+    def dismiss(self, trouble: Trouble, desk: Desk | None = None) -> None:
+        """Send away those that wait: one desk's, or all."""
+        for its_desk, waiters in self._waiting.items():
+            for waiter in waiters if desk in (None, its_desk) else ():
+                if not waiter.turn.done():
+                    waiter.turn.set_exception(trouble)
+
+    def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
 
     def _admit(self) -> None:
         now = time.monotonic()

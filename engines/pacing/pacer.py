@@ -46,6 +46,9 @@ class Pacer:
         charge = self.charges.of(load)
         return max((meter.seconds(charge) for meter in self.meters), default=0)
 
+    def limit(self, kind: str) -> float | None:
+        return min((meter.limit for meter in self.meters if meter.name.endswith(kind)), default=None)
+
     def can_ever_take(self, load: Load) -> bool:
         return all(self.charges.of(load) <= meter.limit for meter in self.meters if meter.counts_tokens)
 

@@ -115,6 +115,7 @@ class Model:
         }
         about = {"id": "chatcmpl-1", "object": "chat.completion", "created": 1_800_000_000}
         about |= {"model": prompt.body["model"], "system_fingerprint": self.fingerprint}
+        about["service_tier"] = "flex" if prompt.body.get("service_tier") == "flex" else "default"
         return about | {"choices": [choice], "usage": usage}
 
     def settle(self, prompt, reply, discount=1.0):
