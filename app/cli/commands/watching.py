@@ -1,0 +1,68 @@
+"""Standing monitoring."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from serow.app.cli.asking import asking_options
+from serow.app.cli.connecting import Flags, endpoint_options, opened, place_options
+from serow.app.cli.groups import with_options
+
+if TYPE_CHECKING:
+    from serow.app.asking import AskingKeywords
+    from serow.app.watching import Round
+
+commands = Typer()
+
+
+@commands.command()
+@with_options(asking=asking_options, endpoint=endpoint_options, place=place_options)
+def watch(
+    asking: "AskingKeywords",
+    endpoint: Flags,
+    place: Flags,
+    addresses: Annotated[
+        list[str] | None, Argument(metavar="[URL]...", help="By default, the sources in serow.toml.")
+    ] = None,
+    once: Annotated[bool, Option("--once", help="Poll, classify what is new, and end.")] = False,
+    everything: Annotated[bool, Option("--all", help="With --once, also poll what is not due.")] = False,
+) -> None:
+    """Poll feeds and sites on their schedules, and classify what is new."""
+    import signal
+
+    from serow.app.cli.progress import EXIT_INTERRUPTED, conclude
+    from serow.app.cli.terminal import say
+    from serow.app.watching import Watch
+
+    with opened(place | endpoint) as serow:
+        watching = Watch(serow, addresses or (), **asking)
+        # A service manager stops a program with TERM, and expects it to end well.
+        signal.signal(signal.SIGTERM, lambda *_: _end())
+        try:
+            if once:
+                _conclude(watching.once(everything))
+            else:
+                say(
+                    f"Sources: {len(watching.sources)}. Ctrl-C ends the watch; `serow serve` shows its finds."
+                )
+                conclude(watching.run())
+        except KeyboardInterrupt:
+            say("Stopped. The next watch goes on from here.", style="yellow")
+            raise Exit(EXIT_INTERRUPTED) from None
+
+
+def _end() -> None:
+    raise SystemExit
+
+
+def _conclude(round: "Round") -> None:
+    """The standing run's earlier failures are not this round's."""
+    from serow.app.cli.progress import EXIT_WITH_FAILURES, conclude
+    from serow.app.cli.terminal import say
+
+    polls, before, after = round
+    if after.state != "finished" or after.failed > before.failed:
+        conclude(after)
+    say(f"Run {after.id}: {after.done - before.done:,} classified, {after.done:,} in all.", style="bold")
+    if after.rejected > before.rejected or any(poll.error or poll.rejected for poll in polls):
+        raise Exit(EXIT_WITH_FAILURES)

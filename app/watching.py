@@ -1,0 +1,133 @@
+"""Standing monitoring: polling the sources on their schedules, into one run that stays open."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, Unpack
+
+from serow.app.api import Serow
+from serow.app.asking import AskingKeywords
+from serow.producer.web import Web
+from serow.producer.web.polling import Poll
+from serow.producer.web.rota import Rota
+from serow.producer.web.watched import watched_sources
+from serow.store import fetches, runs, sources
+from serow.store.database import Database
+from serow.store.status import RunStatus
+from serow.workers.patience import PatientDatabase
+
+log = logging.getLogger(__name__)
+
+PRIORITY = 10
+TICK_SECONDS = 0.5
+CRON_SLACK = 0.1
+"""The share of its interval by which a source may be early, since cron keeps its own time."""
+RETRY_SECONDS, MOST_ATTEMPTS = 3600, 28
+"""A page that an outage kept from us is tried hourly for a day."""
+
+AfterRound = Callable[[list[Poll]], None]
+
+
+class Round(NamedTuple):
+    polls: list[Poll]
+    before: RunStatus
+    after: RunStatus
+
+
+class _Standing:
+    """The input of the standing run. It is complete from the start, so the run is finished when idle."""
+
+    name = "watch"
+    fingerprint: object = name
+
+    def feed(self, database: Database, run_id: int) -> None:
+        with database.write() as connection:
+            runs.complete_input(connection, run_id)
+
+
+class Watch:
+    """Making one checks the settings and the topics. `addresses` stand in for the settings' sources."""
+
+    def __init__(self, serow: Serow, addresses: Sequence[str] = (), **asking: Unpack[AskingKeywords]) -> None:
+        self._serow, self._has_all_sources = serow, not addresses
+        self._web = Web(serow.settings.fetch, serow.database)
+        self._asking = serow.resolve(AskingKeywords(priority=PRIORITY) | asking)
+        self.sources = watched_sources([{"url": one} for one in addresses] or serow.settings.sources)
+
+    def once(self, everything: bool = False) -> Round:
+        """Poll, and wait for the results. A source with an `every` of its own is polled only when due."""
+        with self._on_duty() as (rota, run_ids):
+            before, due, polls = self._serow.status(run_ids[0]), rota.due(CRON_SLACK), []
+            for source_id, source in rota.sources.items():
+                if everything or source_id in due or not source.every:
+                    rota.start(source_id)
+                else:
+                    log.info("%s is not due yet. --all polls it anyway.", source.title)
+            self._retry_outages(run_ids[0])
+            while rota.under_way:
+                polls += _logged(rota.collect(TICK_SECONDS))
+            for run_id in run_ids:
+                self._serow.crew.wait(run_id)
+        return Round(polls, before, self._serow.status(run_ids[0]))
+
+    def run(self, stop: threading.Event | None = None, after_round: AfterRound | None = None) -> RunStatus:
+        """Until `stop` is set or the run is cancelled. While it is paused, news is still queued."""
+        stop, reason = stop or threading.Event(), None
+        with self._on_duty() as (rota, (run_id, *_)):
+            while not stop.is_set():
+                for source_id in rota.due():
+                    rota.start(source_id)
+                if not rota.under_way:
+                    stop.wait(TICK_SECONDS)
+                elif polls := _logged(rota.collect(TICK_SECONDS)):
+                    self._retry_outages(run_id)
+                    if after_round:
+                        after_round(polls)
+                known, (state, reason) = reason, self._sql.read(sources.standing, run_id)
+                if state == "cancelled":
+                    break
+                if reason and reason != known:
+                    log.warning("Run %d is paused. %s Then: serow resume %d", run_id, reason, run_id)
+        return self._serow.status(run_id)
+
+    @contextmanager
+    def _on_duty(self) -> Iterator[tuple[Rota, list[int]]]:
+        """With the standing run, and then any unfinished one of an earlier watch with the same model."""
+        serow, standing = self._serow, _Standing()
+        self._sql = PatientDatabase(serow.database)
+        with serow.crew.on_duty():
+            serow.crew.warm_up(self._asking.options)
+            run_id = serow.open(standing, self._asking)
+            standing.feed(serow.database, run_id)
+            earlier = self._sql.read(sources.runs_like, run_id)
+            for one in earlier:
+                serow.crew.take_on(one)
+            try:
+                with Rota(self._sql, self._web, self.sources, run_id) as rota:
+                    if self._has_all_sources:
+                        self._sql.write(sources.retire_others, list(rota.sources))
+                    yield rota, [run_id, *earlier]
+            finally:
+                self._sql.giving_up.set()
+
+    def _retry_outages(self, run_id: int) -> None:
+        self._sql.write(fetches.retry_outages, run_id, RETRY_SECONDS, MOST_ATTEMPTS)
+
+
+def source_health(serow: Serow) -> list[sources.SourceHealth]:
+    with serow.database.read() as connection:
+        return sources.source_health(connection)
+
+
+def _logged(polls: list[Poll]) -> list[Poll]:
+    for poll in polls:
+        if poll.new or poll.dropped or not poll.error:
+            counts = {"dropped by filters": poll.dropped, "rejected": poll.rejected}
+            rest = "".join(f", {number:,} {name}" for name, number in counts.items() if number)
+            log.info("%s: %s new%s.", poll.source, f"{poll.new:,}", rest)
+        if poll.error:
+            log.warning("%s is broken. %s", poll.source, poll.error)
+        if poll.missed:
+            log.warning("%s may have had articles from %s to %s that were missed.", poll.source, *poll.missed)
+    return polls

@@ -1,0 +1,176 @@
+import signal
+import threading
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from sqlalchemy import func, select
+
+from serow.app import ReadOptions
+from serow.store import fetches
+from serow.store.fetches import PageCounts
+from serow.store.schema import chunks
+from tests.support.services import wait_until
+from tests.support.sites import Response, feed, redirect, story
+
+
+def links(*addresses):
+    Path("links.txt").write_text("\n".join(addresses))
+    return "links.txt"
+
+
+def texts(serow):
+    return {one.url.rpartition("/")[2]: one.text for one in serow.results()}
+
+
+def reasons(serow, run):
+    with serow.database.read() as connection:
+        return {url.rpartition("/")[2]: reason for url, reason in fetches.unfetched(connection, run)}
+
+
+def test_every_link_is_accounted_for(site, serow):
+    site.pages |= {
+        "/robots.txt": "User-agent: *\nDisallow: /news/closed",
+        "/news/pdf": Response("%PDF", headers={"Content-Type": "application/pdf"}),
+        "/news/empty": "<html></html>",
+        "/news/down": Response(status=500),
+        "/news/moved": redirect("/"),
+        "/": story("the front page"),
+        "/feed": feed(site.publish("whole"), f"{site.url}/news/teaser"),
+    }
+    bare = ("closed", "pdf", "empty", "down", "moved", "gone")
+    named = links(site.publish("bare"), *(f"{site.url}/news/{name}" for name in bare))
+
+    status = serow.run(f"{site.url}/feed", named)
+
+    assert (status.state, status.done, status.rejected, status.awaited) == ("finished", 3, 6, 0)
+    assert status.pages == PageCounts(fetched=2, partial=1, rejected=6)
+    assert {one.title: (one.partial, "eastern bank" in one.text) for one in serow.results()} == {
+        "About whole": (False, True),
+        "Story bare": (False, True),
+        "About teaser": (True, False),
+    }
+    expected = ("robots.txt", "not a web page", "no article text", "500", "front page", "404")
+    found = reasons(serow, status.id)
+    assert all(word in found[name] for name, word in zip(bare, expected, strict=True)), found
+    assert Counter(site.asked("/news"))["/news/down"] == 4 and len(site.asked("/news/gone")) == 1
+
+
+def test_a_page_is_fetched_once_for_all_feeds_and_runs(site, serow):
+    address = site.publish("a")
+    site.pages["/one"], site.pages["/two"] = feed(address), feed(f"{address}?utm_source=two#top")
+    dropped = serow.run(f"{site.url}/one", reading=ReadOptions(keywords=("tiger",)))
+    assert (dropped.total, dropped.pages.dropped) == (0, 1)
+    for _ in range(2):
+        assert serow.run(f"{site.url}/one", f"{site.url}/two").done == 1
+    assert serow.run([{"id": "mine", "url": address}]).done == 1
+    assert site.asked("/news") == ["/news/a"]
+
+
+def test_keywords_are_looked_for_in_the_page(site, laptop):
+    site.pages["/feed"] = feed(site.publish("a", "tigers"), site.publish("b", "rhinos"))
+    laptop.run(f"{site.url}/feed", reading=ReadOptions(keywords=("tigers",)))
+    assert list(texts(laptop)) == ["a"]
+
+
+def test_without_fetching_teasers_are_classified_as_they_are(site, laptop):
+    site.pages["/feed"] = feed(site.publish("a"))
+    laptop.run(f"{site.url}/feed", reading=ReadOptions(fetch=False))
+    assert [one.partial for one in laptop.results()] == [True] and not site.asked("/news")
+
+
+def test_the_servers_charset_is_believed(site, laptop):
+    page = story("a", "носорогов").encode("koi8-r")
+    site.pages["/news/a"] = Response(page, headers={"Content-Type": "text/html; charset=koi8-r"})
+    laptop.run(links(f"{site.url}/news/a"))
+    assert "носорогов" in texts(laptop)["a"]
+
+
+def test_a_feed_may_not_point_into_a_private_network(sites, laptop):
+    news, private = sites(), sites()
+    own, by_name = f"http://news.test:{news.port}", f"http://intranet.test:{private.port}"
+    news.publish("own"), private.publish("named")
+    news.pages["/feed"] = feed(f"{own}/news/own", f"{by_name}/news/named", private.publish("numeric"))
+    status = laptop.run(f"{own}/feed")
+    assert reasons(laptop, status.id) == dict.fromkeys(("named", "numeric"), "it leads to a private network")
+    assert status.pages.fetched == 1 and not private.requests
+
+
+def test_retry_after_holds_the_whole_host(site, laptop):
+    replies = iter([Response(status=429, headers={"Retry-After": "1"}), story("a")])
+    site.pages["/news/a"] = lambda _: next(replies)
+    assert laptop.run(links(f"{site.url}/news/a", site.publish("b"))).pages.fetched == 2
+    _, refused, after, _ = site.requests
+    assert after.at - refused.at >= 1
+
+
+def test_a_site_that_closes_for_a_day_does_not_hold_the_run(site, laptop):
+    site.pages["/news/a"] = Response(status=429, headers={"Retry-After": "86400"})
+    status = laptop.run(links(f"{site.url}/news/a", site.publish("b")))
+    assert (status.state, status.rejected, site.asked("/news")) == ("finished", 2, ["/news/a"])
+
+
+@pytest.mark.parametrize("again", ["retry", "run"])
+def test_a_teaser_is_replaced_once_its_site_is_back(site, serow, again):
+    site.pages["/feed"], site.pages["/news/a"] = feed(f"{site.url}/news/a"), Response(status=503)
+    assert serow.run(f"{site.url}/feed").pages == PageCounts(partial=1)
+    site.publish("a")
+    status = serow.wait(serow.retry().id) if again == "retry" else serow.run(f"{site.url}/feed")
+    assert status.pages == PageCounts(fetched=1)
+    assert [one.partial for one in serow.results()] == [False]
+
+
+def test_a_slow_host_holds_up_no_other_and_a_pause_holds_all(sites, laptop):
+    slow, quick, gate = sites(), sites(), threading.Event()
+    slow.pages["/news/a"] = lambda _: gate.wait() and story("a")
+    run = laptop.enqueue(links(f"{slow.url}/news/a", slow.publish("b"), quick.publish("c"))).id
+    assert laptop.status(run).awaited == 3 and not slow.requests
+    with laptop.crew.on_duty():
+        laptop.crew.take_on(run)
+        wait_until(lambda: laptop.status(run).done == 1 and slow.asked("/news"))
+        laptop.pause(run)
+        wait_until(lambda: not any(desk.is_open for desk in laptop.crew._hosted.runtime.held()))
+        gate.set()
+        wait_until(lambda: not leases(laptop))
+        assert slow.asked("/news") == ["/news/a"] and laptop.status(run).awaited == 1
+        assert laptop.wait(laptop.resume(run).id).done == 3
+
+
+def leases(serow):
+    with serow.database.read() as connection:
+        return connection.scalar(select(func.count()).select_from(chunks))
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)])
+def test_a_stopped_run_fetches_only_what_is_left(site, laptop, cli, how):
+    named = links(*(site.publish(name) for name in "abcd"))
+    site.pages["/news/c"] = site.hang
+    process = cli.start("run", named)
+    wait_until(lambda: site.asked("/news/c"))
+    process.send_signal(how)
+    process.wait(20)
+    site.publish("c")
+    with laptop.crew.on_duty():
+        assert not leases(laptop)
+    assert laptop.run(named).done == 4
+    assert site.asked("/news") == [f"/news/{name}" for name in "abccd"]
+
+
+@pytest.mark.slow
+def test_a_cluster_survives_a_killed_worker_and_an_emptied_broker(sites, postgres, redis_server, cli):
+    from serow.app import Serow
+
+    hosts = [sites() for _ in range(20)]
+    named = links(*(one.publish(f"{one.port}-{number}") for one in hosts for number in range(10)))
+    fetch = '{"only_hosts": ["127.0.0.1"], "delay": 0.3}'
+    cli.env |= {"SEROW_DB": postgres.new_database(), "SEROW_BROKER": redis_server.url, "SEROW_FETCH": fetch}
+    with Serow(cli.env["SEROW_DB"]) as serow:
+        run = serow.enqueue(named).id
+        doomed = cli.start("worker")
+        wait_until(lambda: serow.status(run).pages.fetched > 10)
+        doomed.kill()
+        redis_server.client.flushall()
+        cli.start("worker"), cli.start("worker")
+        wait_until(lambda: serow.status(run).state == "finished", 150)
+        assert (serow.status(run).done, serow.status(run).pages) == (200, PageCounts(fetched=200))
+    assert all(len(one.asked("/news")) <= 11 for one in hosts)
