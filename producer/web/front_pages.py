@@ -19,15 +19,17 @@ FEWEST_LINKS = 3
 _ROOT = re.compile(r"/?((index|default|home)(\.\w+)?)?", re.IGNORECASE)
 _LISTING = re.compile(
     r"/(tags?|topics?|temas?|etiquetas?|authors?|autor|categor(y|ies|ias?)|sections?|seccion)(/[^/]*)?/?$"
-    r"|/page/\d+/?$|/(19|20)\d\d(/\d\d?){0,2}/?$|[?&](paged?|cat|s|q|replytocom|share)=",
+    r"|/page/\d+/?$|/(19|20)\d\d(/\d\d?){0,2}/?$|\?(paged?|cat|s|q)=[^&]*$|[?&](replytocom|share)=",
     re.IGNORECASE,
 )
 _FURNITURE = re.compile(
     r"/(about|contact[oa]?|privacy|privacidad|terms|cookies?|advertise|subscribe|login|register|search|feed|rss)"
-    r"([-_](us|policy|of[-_]\w+|and[-_]conditions|with[-_]us))?(\.\w+)?/?$|/(wp-admin|wp-content|cdn-cgi)/"
+    r"([-_](us|policy|of[-_]\w+|and[-_]conditions|with[-_]us))?(\.\w+)?/?$|/wp-(admin|content|login)"
+    r"|/(cdn-cgi|members?|users?|staff|profile|account|likes?|vote|share|logout|cart)/"
     r"|\.(jpe?g|png|gif|webp|svg|pdf|mp[34]|zip|xml|rss|css|js|docx?|xlsx?)$",
     re.IGNORECASE,
 )
+_COMMENTS = re.compile(r"[ck]omm?ent(s|ar)", re.IGNORECASE)
 _STORY = re.compile(r"\d{4,}|([^/\s_-]+[-_]){3}[^/\s_-]|[?&](p|id|news_?id)=\d")
 
 
@@ -55,7 +57,8 @@ class FrontPage:
         links = [
             link.get("href")
             for link in self._tree.xpath("//link[@href]")
-            if link.get("type", "").lower() in FEED_TYPES and not re.search("/comments?/", link.get("href"))
+            if link.get("type", "").lower() in FEED_TYPES
+            if not _COMMENTS.search(link.get("href") + link.get("title", ""))
         ]
         found = self._resolved(links)
         return [str(url) for url in sorted(found, key=lambda url: not url.path.startswith(self._url.path))]
@@ -71,7 +74,7 @@ class FrontPage:
     def articles(self) -> list[str]:
         """The site's own links that look like stories, by their address or by the headline they carry."""
         found: dict[str, str] = {}
-        for anchor in self._tree.xpath("//a[@href][not(ancestor::nav)]"):
+        for anchor in self._tree.xpath("//a[@href][not(ancestor::nav or contains(@rel, 'nofollow'))]"):
             for url in self._resolved([anchor.get("href")]):
                 if not self._is_inside(url) or _LISTING.search(url.path_qs) or _FURNITURE.search(url.path):
                     continue
