@@ -103,8 +103,9 @@ class Watch:
             earlier = self._sql.read(sources.runs_like, run_id)
             for one in earlier:
                 serow.crew.take_on(one)
+            topics = [topic.name for topic in self._asking.topics]
             try:
-                with Rota(self._sql, self._web, self.sources, run_id) as rota:
+                with Rota(self._sql, self._web, self.sources, run_id, topics) as rota:
                     if self._has_all_sources:
                         self._sql.write(sources.retire_others, list(rota.sources))
                     yield rota, [run_id, *earlier]

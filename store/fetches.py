@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from serow.pipeline.digests import digest
-from serow.store import runs
+from serow.store import runs, schema
 from serow.store.schema import Id, counter, flag, metadata, only
 from serow.store.sql import insert_rows, now
 
@@ -97,6 +97,11 @@ class PageCounts(msgspec.Struct):
     rejected: int = 0
 
 
+def lock_run(connection: Connection, run_id: int) -> None:
+    """Whoever changes a run's fetches takes this first, so that their other locks cannot cross."""
+    connection.execute(select(schema.runs.c.id).where(schema.runs.c.id == run_id).with_for_update())
+
+
 def add_fetches(
     connection: Connection, run_id: int, links: Sequence[Link], reading: str, origin: str | None
 ) -> int:
@@ -162,8 +167,9 @@ def _errand(connection: Connection, run_id: int, reading: str, origin: str | Non
 
 
 def _reopen(connection: Connection, run_id: int, which: ColumnElement[bool], afresh: bool = True) -> int:
+    lock_run(connection, run_id)
     failed = select(fetches.c.errand_id, fetches.c.state, fetches.c.host).where(which, _has_failed)
-    if not (rows := connection.execute(failed.with_for_update()).all()):
+    if not (rows := connection.execute(failed).all()):
         return 0
     attempts = 0 if afresh else fetches.c.attempts
     connection.execute(

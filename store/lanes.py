@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, ins
 from serow.pipeline.articles import Article
 from serow.store import runs as run_state
 from serow.store.articles import admit, known_pages
-from serow.store.fetches import errands, fetches, lanes, tally
+from serow.store.fetches import errands, fetches, lanes, lock_run, tally
 from serow.store.leases import LEASE_SECONDS, Lease
 from serow.store.outcomes import take_numbers
 from serow.store.schema import chunks, runs
@@ -96,6 +96,7 @@ def settle(connection: Connection, lease: Lease, endings: Sequence[Ending]) -> N
     """End fetches, and queue the articles that they brought, in one step."""
     if not _holds(connection, lease):
         return
+    lock_run(connection, lease.run_id)
     settled = [ending for ending in endings if _end(connection, ending)]
     brought = [ending.article for ending in settled if ending.article]
     admit(connection, lease.run_id, skip_known(connection, lease.run_id, brought))

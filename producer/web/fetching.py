@@ -115,7 +115,11 @@ class Trip:
         return await self._visitor.aside(self._read, reply, keys)
 
     def _read(self, reply: Reply, keys: set[bytes]) -> Article:
-        page = extract(reply.body, str(reply.url), reply.charset)
+        try:
+            page = extract(reply.body, str(reply.url), reply.charset)
+        # Whatever one page does to the parser must not stop the run.
+        except Exception as error:
+            raise Unfetched(f"it could not be parsed ({type(error).__name__})") from None
         if not page or not page.text:
             raise Unfetched("no article text was found on it")
         self._sql.write(save_page, keys, page)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from serow.pipeline.digests import digest
+from serow.pipeline.errors import SerowError
 from serow.producer.files import File
 from serow.producer.options import ReadOptions
-from serow.producer.records import Record, Source
+from serow.producer.records import Record, Source, Unreadable
 from serow.producer.web import Web, shown
 from serow.producer.web.addresses import origin_of, own_host
 from serow.producer.web.browser import Browser
@@ -38,11 +39,26 @@ def open_source(address: str, options: ReadOptions, web: Web | None = None) -> S
 
 
 class WebSource(Source):
+    is_alone = True
+    """An unreadable source is an error if it is the only input, and else one rejected record."""
+
     def __init__(self, address: str, options: ReadOptions, web: Web) -> None:
         self._address, self._options, self._web = address, options, web
         self.name, self.fingerprint, self.origin = shown(address), digest(address), origin_of(address)
 
+    def check(self) -> None:
+        """Only one of several inputs is checked. Asking the site here would mean asking it twice."""
+        self.is_alone = False
+
     def records(self, mark: object = None) -> Iterator[Record]:
+        try:
+            yield from self._read()
+        except SerowError as error:
+            if self.is_alone:
+                raise
+            yield Unreadable(self.name, str(error))
+
+    def _read(self) -> Iterator[Record]:
         period = Period.of_days(self._options.since, self._options.until)
         with Browser(self._web) as browser:
             listing = Listing(browser, self._address, self._options, period)
@@ -54,7 +70,7 @@ class WebSource(Source):
 class Download(WebSource):
     """A data file, which may be too large for memory."""
 
-    def records(self, mark: object = None) -> Iterator[Record]:
+    def _read(self) -> Iterator[Record]:
         with tempfile.TemporaryDirectory(prefix="serow-") as folder:
             path = Path(folder) / "download"
             with Browser(self._web) as browser, path.open("wb") as file:

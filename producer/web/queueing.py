@@ -9,7 +9,7 @@ from serow.pipeline.digests import digest
 from serow.producer.options import ReadOptions
 from serow.producer.records import Tally
 from serow.store.articles import admit
-from serow.store.fetches import Link, add_fetches
+from serow.store.fetches import Link, add_fetches, lock_run
 from serow.store.lanes import skip_known
 from serow.store.runs import as_json
 
@@ -20,6 +20,8 @@ def take_in(
     """`origin` is that of the web source that listed them, and None for the user's own files."""
     whole = [one for one in articles if not (one.partial and options.fetch)]
     teasers = [one for one in articles if one.partial and options.fetch]
+    if teasers:
+        lock_run(connection, run_id)
     new, links = sum(one.is_new for one in admit(connection, run_id, whole)) if whole else 0, 0
     # A stored version would get past the filters that wait for the page.
     if teasers and not (options.keywords or options.languages or options.since or options.until):

@@ -16,12 +16,15 @@ POLLS_AT_ONCE = 16
 
 
 class Rota:
-    def __init__(self, sql: PatientDatabase, web: Web, sources: Sequence[Watched], run_id: int) -> None:
+    def __init__(
+        self, sql: PatientDatabase, web: Web, sources: Sequence[Watched], run_id: int, topics: Sequence[str]
+    ) -> None:
+        """A source has a position for each set of topics, so that two watches do not take each other's news."""
         self._sql, self._run_id = sql, run_id
-        self.sources = {
-            sql.write(register, digest(one.url), one.title, one.interval, seconds(one.silent_after)): one
-            for one in sources
-        }
+        self.sources: dict[int, Watched] = {}
+        for one in sources:
+            key = digest(one.url, sorted(topics))
+            self.sources[sql.write(register, key, one.title, one.interval, seconds(one.silent_after))] = one
         self._browser = Browser(web)
         self._threads = ThreadPoolExecutor(POLLS_AT_ONCE, "serow-poll")
         self.under_way: dict[int, Future[Poll]] = {}

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 MOST_REDIRECTS = 5
 LARGEST_ROBOTS = 512 * 1024
+PARSED_ROBOTS_SECONDS = 600
 LONGEST_HOLD = 24 * 3600
 UNSTATED_HOLD = 10
 """After a 429 that does not say how long to wait, as a multiple of the delay."""
@@ -42,6 +43,7 @@ class Visitor:
         self._transport = Transport(settings)
         self._threads = ThreadPoolExecutor(2, "serow-web")
         self._robots: dict[URL, Protego] = {}
+        self._forget_at = 0.0
 
     async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -74,6 +76,8 @@ class Visitor:
         raise Unfetched(f"it redirects more than {MOST_REDIRECTS} times")
 
     async def robots(self, url: URL, own_host: str | None) -> Protego:
+        if time.monotonic() > self._forget_at:
+            self._robots, self._forget_at = {}, time.monotonic() + PARSED_ROBOTS_SECONDS
         origin = url.origin()
         if origin not in self._robots:
             text = await self.aside(self._transact, hosts.load_robots, str(origin))

@@ -67,6 +67,12 @@ def test_a_page_is_fetched_once_for_all_feeds_and_runs(site, serow):
     assert site.asked("/news") == ["/news/a"]
 
 
+def test_a_dead_feed_among_several_costs_no_other(site, laptop):
+    site.pages["/feed"] = feed(site.publish("a"))
+    status = laptop.run(f"{site.url}/gone", f"{site.url}/feed", f"{site.url}/lost")
+    assert (status.state, status.done, status.rejected) == ("finished", 1, 2)
+
+
 def test_keywords_are_looked_for_in_the_page(site, laptop):
     site.pages["/feed"] = feed(site.publish("a", "tigers"), site.publish("b", "rhinos"))
     laptop.run(f"{site.url}/feed", reading=ReadOptions(keywords=("tigers",)))

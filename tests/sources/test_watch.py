@@ -143,7 +143,8 @@ def test_a_stopped_watch_leaves_its_work_to_the_next(sites, laptop):
 
     site.publish("a")
     watching(laptop, {"url": f"{site.url}/feed"}, topic="subjectivity").once()
-    assert [(one.topic, one.partial) for one in laptop.results()] == [("conservation", False)]
+    results = sorted((one.topic, one.partial) for one in laptop.results())
+    assert results == [("conservation", False), ("subjectivity", False)]
 
 
 @pytest.mark.parametrize(
