@@ -40,7 +40,7 @@ def main():
     pages = [gzip.decompress(path.read_bytes()) for path in saved]
     print("| Hosts | Links | Requests for pages | Pages/s | CPU ms a page | Busiest host, requests/s |")
     print("|---|---|---|---|---|---|")
-    for hosts, each in ((1, 10), (10, 15), (100, 8)):
+    for hosts, each in ((100, 6), (10, 15), (1, 15)):
         measure(pages, hosts, each)
 
 

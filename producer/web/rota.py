@@ -19,7 +19,7 @@ class Rota:
     def __init__(
         self, sql: PatientDatabase, web: Web, sources: Sequence[Watched], run_id: int, topics: Sequence[str]
     ) -> None:
-        """A source has a position for each set of topics, so that two watches do not take each other's news."""
+        """A source has a position for each set of topics, so that no watch takes the news of another."""
         self._sql, self._run_id = sql, run_id
         self.sources: dict[int, Watched] = {}
         for one in sources:

@@ -30,7 +30,7 @@ UNSTATED_HOLD = 10
 
 Transact = Callable[..., Any]
 """Calls a function with a connection inside a transaction, and with the other arguments."""
-Permit = Callable[[], Awaitable[None]]
+Permit = Callable[[], Awaitable[object]]
 
 
 class Visitor:
