@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self, Unpack
 from sqlalchemy import Connection
 
 from serow.app.asking import Asking, AskingKeywords, resolve
+from serow.app.batches import call_off
 from serow.app.limits import limit_run
 from serow.app.transcripts import Transcript, transcripts
 from serow.app.working import Crew, Progress
@@ -136,8 +137,10 @@ class Serow:
         return self._steer(partial(self._go_on, runs.resume, max_cost), run, _is_open)
 
     def cancel(self, run: int | None = None) -> RunStatus:
-        """Stop for good. The results so far stay."""
-        return self._steer(runs.cancel, run, _is_open)
+        """Stop for good. The results so far stay, and its batches are cancelled."""
+        run_id = self._steer(runs.cancel, run, _is_open).id
+        call_off(self.settings, self.database, run_id)
+        return self.status(run_id)
 
     def retry(self, run: int | None = None) -> RunStatus:
         """Queue the failed articles again. Without a cluster, `wait` then does the work."""

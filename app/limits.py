@@ -17,6 +17,6 @@ def limit_run(connection: Connection, run_id: int, settings: Settings, max_cost:
     if budget or max_cost is not None:
         from serow.engines.costs import Pricing
 
-        if not Pricing(options, settings).rates():
+        if not Pricing(options, settings).is_known:
             raise SerowError(no_price(options.model))
     set_limits(connection, run_id, checked_cap(max_cost), budget)

@@ -4,36 +4,34 @@ from itertools import compress
 
 from serow.engines.chat.connection import endpoints_of
 from serow.engines.chat.requests import CAP_NAMES, REASONING_MODEL, Form
-from serow.engines.prices import Rates, Tariff
+from serow.engines.prices import Tariff
 from serow.engines.settings import EngineSettings
 from serow.pipeline.budgets import FIRST_THINKING, usual_cap
 from serow.pipeline.options import RunOptions
 from serow.pipeline.prompts import fixed_part, reply_schema
 from serow.pipeline.topics import STAGES, Budget, Stage, Topic
 
-HALF_PRICE = 0.5
 WRAPPING_BYTES = 1000
 """Of a request's body, what is neither its prompt nor its schema."""
 SUMMARY_BYTES = 2400
 
 
 class Pricing:
-    """A model's prices at the dearest of its endpoints."""
+    """A model's prices at its endpoints."""
 
     def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
         self._options = options
         self._fixed_bytes: dict[tuple[Stage, str], int] = {}
         tier = options.parameters.get("service_tier")
-        context = {"service_tier": str(tier)} if tier else None
-        self._tariffs = [
-            Tariff(options.model, settings.prices, endpoint.base_url, context)
+        self.service = "batch" if options.batch else "flex" if options.flex else str(tier) if tier else None
+        self.tariffs = [
+            Tariff(options.model, settings.prices, endpoint.base_url)
             for endpoint in endpoints_of(options.model, settings)
         ]
 
-    def rates(self, prompt_tokens: int = 0) -> Rates | None:
-        """The full price, or None if it is unknown at any endpoint."""
-        listed = [rates for tariff in self._tariffs if (rates := tariff.rates(prompt_tokens))]
-        return max(listed) if len(listed) == len(self._tariffs) else None
+    @property
+    def is_known(self) -> bool:
+        return all(tariff.rates() for tariff in self.tariffs)
 
     def reply_cap(self, stage: Stage, topic: Topic, is_multibyte: bool = True) -> int:
         parameters = self._options.parameters
@@ -50,20 +48,23 @@ class Pricing:
         )
 
     def worst_case(self, topic: Topic, title_bytes: int, text_bytes: int) -> float:
-        """Of one article through every stage: a token for each byte, nothing cached, and the longest replies."""
+        """Of one article through every stage: a token a byte, nothing cached, the longest replies."""
         total = 0.0
         for stage in stages_of(topic, self._options):
             if (stage, topic.version) not in self._fixed_bytes:
                 self._fixed_bytes[stage, topic.version] = form_of(stage, topic).size + WRAPPING_BYTES
             body_bytes = text_bytes if stage == "summarize" else min(text_bytes, SUMMARY_BYTES)
             size = self._fixed_bytes[stage, topic.version] + title_bytes + body_bytes
-            if rates := self.rates(size):
-                total += worst_call(rates, size, self.reply_cap(stage, topic))
-        return total * (HALF_PRICE if self._options.batch else 1)
+            cap = self.reply_cap(stage, topic)
+            total += max(worst_call(tariff, size, cap, self.service) for tariff in self.tariffs)
+        return total
 
 
-def worst_call(rates: Rates, size: int, cap: int) -> float:
-    return (size * max(rates.input, rates.cache_write) + cap * rates.output) / 1e6
+def worst_call(tariff: Tariff, size: int, cap: int, service: str | None) -> float:
+    """Zero if the price is unknown. Unlike a service tier, a batch's discount is certain."""
+    if service == "batch" and (rates := tariff.rates(size, service)):
+        return (size * max(rates.input, rates.cache_write) + cap * rates.output) / 1e6
+    return tariff.worst(size, cap, service) or 0
 
 
 def form_of(stage: Stage, topic: Topic) -> Form:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from serow.engines.batch.tray import Tray
 from serow.engines.shelf import Shelf
 from serow.pipeline.errors import Trouble
 from serow.pipeline.questions import Answer, Call, Hold, Question
@@ -15,6 +16,9 @@ class Desk(Protocol):
     priority: int
     """Higher goes first wherever an engine makes questions wait."""
     shelf: Shelf
+
+    @property
+    def tray(self) -> Tray: ...
 
     async def permit(self, worst_usd: float | None = 0) -> Hold | None:
         """Await this last thing before each call. It raises `Trouble` when no call may start.

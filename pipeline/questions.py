@@ -50,6 +50,10 @@ class Hold(Struct, eq=False, gc=False):
     """Zero while it is in memory only."""
 
 
+BOOKED = Hold(0)
+"""In place of the hold of a call that was stored and booked when its batch came back."""
+
+
 class Call(Struct, frozen=True, gc=False):
     """One paid exchange with a model, usable or not."""
 

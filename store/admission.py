@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, LargeBinary, Row, cast, exists, func, select
@@ -10,6 +11,7 @@ from serow.pipeline.limits import SharedBudget
 from serow.pipeline.topics import STAGES
 from serow.store.money import accounts
 from serow.store.schema import articles, chunks, work
+from serow.store.slips import count_batched
 
 
 class Admission(NamedTuple):
@@ -22,11 +24,14 @@ class Admission(NamedTuple):
     ) -> tuple[list[Row[Any]], float]:
         """The first of `due` that the free money covers, and the amount to reserve for them."""
         limits = accounts(connection, run_id, self.budget)
-        free = min((one.left - one.held - one.reserved for one in limits), default=float("inf"))
         costs = self._costs(connection, due)
+        # Work that waits for a batch is in no chunk. It is taken to need as much as this does.
+        batched = count_batched(connection, run_id) * fmean(costs)
+        free = min((one.left - max(one.held, batched) - one.reserved for one in limits), default=float("inf"))
         if sums := [total for total in accumulate(costs) if total <= free]:
             return list(due[: len(sums)]), sums[-1]
-        if connection.scalar(select(exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES)))):
+        under_way = exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
+        if batched or connection.scalar(select(under_way)):
             return [], 0
         # The last of the money goes to one article at a time, until a call is refused and the run pauses.
         at = next((at for at, cost in enumerate(costs) if cost <= free), 0)

@@ -1,13 +1,14 @@
 """A task's side of the ledger. Work and results change only under the lease on their chunk."""
 
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, literal, select, update
 
 from serow.pipeline.errors import Blocked, Hopeless, Postponed, Trouble
+from serow.pipeline.slips import Batched
 from serow.pipeline.stages import Verdict
 from serow.pipeline.topics import Stage
 from serow.store import runs as run_state
@@ -142,12 +143,12 @@ def settle(
     for item, outcome in leaving:
         move = _move(item, outcome)
         moves[move].append(item.id)
-        if move.state != "waiting":
+        if move.state in ("done", "failed"):
             ended[item.job_id].append(Ending(item.article_id, item.subject, outcome))
         elif isinstance(outcome, Blocked):
             blocked = outcome
 
-    counts = {"done": 0, "failed": 0, "waiting": 0}
+    counts = Counter[str]()
     for (state, cause, attempt, wait), ids in moves.items():
         changes = {"state": state, "cause": cause, "attempts": work.c.attempts + attempt, "chunk_id": None}
         connection.execute(
@@ -164,6 +165,8 @@ def settle(
 def _move(item: Item, outcome: Verdict | Trouble) -> _Move:
     if isinstance(outcome, Verdict):
         return _Move("done")
+    if isinstance(outcome, Batched):
+        return _Move("batched")
     if isinstance(outcome, Postponed):
         return _Move("waiting", outcome.cause, wait=round(outcome.seconds, 1))
     if isinstance(outcome, Blocked):

@@ -4,6 +4,7 @@ Booking the call's true cost deletes its hold in the same transaction, so costs 
 fall below the provider's bill. A hold that outlives its lease is unconfirmed: nobody saw how its call ended.
 """
 
+import secrets
 import time
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ from sqlalchemy import (
 from serow.pipeline.errors import Blocked, Postponed, Trouble
 from serow.pipeline.limits import SharedBudget, in_dollars
 from serow.pipeline.questions import Hold
+from serow.store.batch_tables import batches
 from serow.store.outcomes import take_numbers
 from serow.store.schema import chunks, jobs, metadata, runs, spending
 from serow.store.sql import insert_rows
@@ -39,13 +41,15 @@ holds = Table(
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("run_id", BigInteger, nullable=False),
-    # The lease under which the call was made.
+    # The lease under which the call was made, or the name of a whole batch.
     Column("token", Text, nullable=False),
     Column("month", Integer, nullable=False),
     Column("usd", Double, nullable=False),
 )
 
-_is_live = holds.c.token.in_(select(chunks.c.token).where(chunks.c.token.is_not(None)))
+_is_live = holds.c.token.in_(
+    select(chunks.c.token).where(chunks.c.token.is_not(None)).union_all(select(batches.c.name))
+)
 
 
 class Account(NamedTuple):
@@ -106,12 +110,16 @@ def take_holds(
     limits, taken = accounts(connection, run_id, budget), 0.0
     refusals = []
     for hold in asked:
-        refusals.append(refusal := _refusal(limits, run_id, hold.usd, taken))
-        taken += 0 if refusal else hold.usd
+        refusals.append(refused := refusal(limits, run_id, hold.usd, taken))
+        taken += 0 if refused else hold.usd
     add_holds(connection, run_id, token, [one for one, no in zip(asked, refusals, strict=True) if not no])
     rest = case((chunks.c.reserved > taken, chunks.c.reserved - taken), else_=0)
     connection.execute(update(chunks).where(chunks.c.id == chunk_id).values(reserved=rest))
     return refusals
+
+
+def new_id() -> int:
+    return secrets.randbits(62) + 1
 
 
 def add_holds(connection: Connection, run_id: int, token: str, added: Collection[Hold]) -> None:
@@ -130,7 +138,7 @@ def unconfirmed(connection: Connection) -> dict[int, tuple[int, float]]:
     return {run_id: (calls, usd) for run_id, calls, usd in connection.execute(sums.group_by(holds.c.run_id))}
 
 
-def _refusal(limits: Sequence[Account], run_id: int, usd: float, taken: float) -> Trouble | None:
+def refusal(limits: Sequence[Account], run_id: int, usd: float, taken: float = 0) -> Trouble | None:
     if spent := next((one for one in limits if usd > one.left), None):
         return Blocked("cap", _reached(spent, run_id))
     if any(usd > one.left - one.held - taken for one in limits):

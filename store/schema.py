@@ -119,7 +119,7 @@ work = Table(
     Column("job_id", BigInteger, nullable=False),
     Column("article_id", BigInteger, nullable=False),
     Column("content", LargeBinary, nullable=False),
-    # waiting, taken (by a chunk), done or failed.
+    # waiting, taken (by a chunk), batched (until its batch is back), done or failed.
     Column("state", Text, nullable=False, server_default="waiting"),
     Column("chunk_id", BigInteger),
     Column("due_at", Double, nullable=False, server_default="0"),
@@ -131,6 +131,7 @@ work = Table(
     Index("work_once", "job_id", "article_id", unique=True),
     Index("work_waiting", "run_id", "rank", "id", **only("state = 'waiting'")),
     Index("work_taken", "chunk_id", "content", **only("chunk_id IS NOT NULL")),
+    Index("work_batched", "run_id", "content", **only("state = 'batched'")),
     Index("work_failed", "run_id", "cause", **only("state = 'failed'")),
 )
 

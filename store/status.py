@@ -8,6 +8,7 @@ import msgspec
 from sqlalchemy import Connection, func, select, text, true
 
 from serow.pipeline.options import RunOptions
+from serow.store.batches import waiting_calls
 from serow.store.fetches import PageCounts, page_counts
 from serow.store.money import unconfirmed
 from serow.store.ordering import is_in_order
@@ -43,6 +44,9 @@ class RunStatus(msgspec.Struct, kw_only=True):
     unconfirmed_usd: float = 0
     """The most that calls of unknown outcome cost. It counts against limits, and is not in `cost_usd`."""
     max_cost: float | None = None
+    batches: int = 0
+    batched_calls: int = 0
+    """Those in the batches that are at the provider, or on their way."""
     per_second: float | None
     """Of the last minute, while it runs."""
     seconds_left: int | None
@@ -83,6 +87,7 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             failures[run_id][cause] = number
 
     pages = defaultdict(PageCounts, page_counts(connection, run_ids))
+    batched = defaultdict(lambda: (0, 0), waiting_calls(connection))
     doubts = defaultdict(lambda: (0, 0.0), unconfirmed(connection))
     running = {row.id for row in rows if row.shown == "running"}
     rates = (
@@ -111,6 +116,8 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             unconfirmed_calls=doubts[row.id][0],
             unconfirmed_usd=round(doubts[row.id][1], 8),
             max_cost=row.max_cost,
+            batches=batched[row.id][0],
+            batched_calls=batched[row.id][1],
             per_second=rates.get(row.id),
             seconds_left=round((row.total - row.done - row.failed) / rates[row.id])
             if row.id in rates

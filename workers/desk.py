@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 from serow.engines.shelf import Shelf
 from serow.pipeline.errors import Blocked, Postponed
 from serow.pipeline.limits import SharedBudget, no_price
-from serow.pipeline.questions import Answer, Call, Hold, Question
+from serow.pipeline.questions import BOOKED, Answer, Call, Hold, Question
 from serow.pipeline.stages import AnswerKey
 from serow.store.answers import Entry
 from serow.store.leases import LEASE_SECONDS, Lease
 from serow.workers.purse import Purse
 from serow.workers.scribe import Scribe
+from serow.workers.tray import SqlTray
 
 T = TypeVar("T")
 
@@ -23,9 +24,15 @@ LEASE_MARGIN_SECONDS = 2
 
 class ChunkDesk:
     def __init__(
-        self, lease: Lease, claimed_at: float, scribe: Scribe, shelf: Shelf, budget: SharedBudget
+        self,
+        lease: Lease,
+        claimed_at: float,
+        scribe: Scribe,
+        shelf: Shelf,
+        tray: SqlTray,
+        budget: SharedBudget,
     ) -> None:
-        self.shelf = shelf
+        self.shelf, self.tray = shelf, tray
         self.lease = lease
         self.purse = Purse(lease, budget, scribe)
         self.priority = lease.priority
@@ -72,6 +79,8 @@ class ChunkDesk:
         if answer:
             self.answers.setdefault((question.content, question.key), answer)
             self.unanswered = max(self.unanswered - 1, 0)
+        if call and call.hold is BOOKED:
+            return
         if call and call.hold and call.usage.cost_usd is not None:
             self.purse.settle(call.hold)
         about = (question.content, question.key, _unique_microsecond(), question.stage)
@@ -90,6 +99,7 @@ class ChunkDesk:
             self._asking.discard(task)
             await asyncio.gather(*self._writes)
             await self.purse.close()
+            await self.tray.close(self.payers)
 
     def interrupt(self) -> None:
         for task in self._asking:

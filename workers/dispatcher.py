@@ -10,8 +10,9 @@ from celery import Celery
 
 from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
-from serow.store import chunks, runs
+from serow.store import chunks, runs, sealing
 from serow.store.admission import Admission
+from serow.workers.clerk import Clerk
 from serow.workers.runtime import Runtime
 from serow.workers.tasks import publish
 
@@ -37,9 +38,10 @@ class Dispatcher:
         self._app, self._runtime, self._chores, self._capacity = app, runtime, chores, threads
         self._stopped = threading.Event()
         self._complaint = ""
+        self._clerk = Clerk(runtime.settings, runtime.sql)
         self._threads = [
             threading.Thread(target=self._repeat, args=(step,), name=f"serow{step.__name__}", daemon=True)
-            for step in (self._dispatch, self._keep_leases, self._do_chores)
+            for step in (self._dispatch, self._keep_leases, self._do_chores, self._tend_batches)
         ]
 
     def start(self) -> None:
@@ -74,6 +76,12 @@ class Dispatcher:
             for chore in self._chores:
                 chore(self._app, self._runtime)
 
+    def _tend_batches(self) -> None:
+        runtime = self._runtime
+        scope = None if runtime.scope is None else list(runtime.scope)
+        is_needed = self._capacity and not runtime.is_stopping and self._clerk.tend(scope)
+        self._stopped.wait(IDLE_SECONDS if is_needed else RENEWAL_SECONDS)
+
     def _dispatch(self) -> None:
         runtime = self._runtime
         runtime.wake.wait(IDLE_SECONDS)
@@ -96,6 +104,8 @@ class Dispatcher:
             runtime.sql.write(runs.pause, run_id, str(error))
             return False
         if runtime.unanswered(options.model, priority) >= appetite:
+            return False
+        if options.batch and runtime.sql.read(sealing.is_full, run_id):
             return False
         size = min(max(appetite // 4, 1), LARGEST_CHUNK)
         admission = self._admission(run_id, options) if is_limited or runtime.budget else None

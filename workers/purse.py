@@ -1,7 +1,6 @@
 """One task's money: every paid call has a hold, from its permit until its cost is known."""
 
 import asyncio
-import secrets
 
 from sqlalchemy import Connection
 
@@ -25,7 +24,7 @@ class Purse:
         self._drawing: asyncio.Task[None] | None = None
 
     async def draw(self, usd: float) -> Hold:
-        hold = Hold(usd, _new_id() if self.is_limited else 0)
+        hold = Hold(usd, money.new_id() if self.is_limited else 0)
         if self.is_limited:
             decision = self._asked[hold] = asyncio.get_running_loop().create_future()
             self._drawing = self._drawing or asyncio.create_task(self._draw_all())
@@ -52,7 +51,7 @@ class Purse:
         """What is still open stays charged, as unconfirmed."""
         if self._drawing:
             await self._drawing
-        lost = [Hold(hold.usd, _new_id()) for hold in self._open if not hold.id]
+        lost = [Hold(hold.usd, money.new_id()) for hold in self._open if not hold.id]
         refunded, self._refunded, self._open = self._refunded, [], set()
         if lost:
             await self._scribe.write(money.add_holds, self._lease.run_id, self._lease.token, lost)
@@ -78,7 +77,3 @@ class Purse:
     def _take(self, connection: Connection, asked: list[Hold], refunded: list[int]) -> list[Trouble | None]:
         money.drop_holds(connection, refunded)
         return money.take_holds(connection, self._lease[:3], self._budget, asked)
-
-
-def _new_id() -> int:
-    return secrets.randbits(62) + 1

@@ -19,6 +19,7 @@ from serow.workers.patience import PatientDatabase
 from serow.workers.scribe import Scribe
 from serow.workers.settings import Settings
 from serow.workers.shelf import SqlShelf
+from serow.workers.tray import SqlTray
 
 CLUSTER = ""
 """The host of every chunk that goes through Redis."""
@@ -95,7 +96,8 @@ class Runtime:
         if not (lease := self.sql.write(leases.claim, chunk_id, stage)):
             yield None
             return
-        desk = ChunkDesk(lease, claimed_at, self._scribe, SqlShelf(self.sql, lease.run_id), self.budget)
+        shelf, tray = SqlShelf(self.sql, lease.run_id), SqlTray(self.sql, lease.run_id)
+        desk = ChunkDesk(lease, claimed_at, self._scribe, shelf, tray, self.budget)
         with self._changed:
             desk.is_open &= not self.is_stopping
             self.desks.add(desk)

@@ -31,6 +31,8 @@ def progress_line(status: RunStatus) -> str:
         parts += [f"{status.per_second:,.1f}/s", f"{timedelta(seconds=status.seconds_left or 0)} left"]
     if status.awaited:
         parts.append(f"{status.awaited:,} pages to fetch")
+    if status.batches:
+        parts.append(f"{status.batched_calls:,} calls in batches")
     if status.failed:
         parts.append(f"{status.failed:,} failed")
     if status.calls:

@@ -34,10 +34,10 @@ def resume(endpoint: Flags, place: Flags, run: Run = None, max_cost: MaxCost = N
 
 
 @commands.command()
-@with_options(place=place_options)
-def cancel(place: Flags, run: Run = None) -> None:
-    """End a run. Its results so far stay."""
-    with opened(place, create=False) as serow:
+@with_options(endpoint=endpoint_options, place=place_options)
+def cancel(endpoint: Flags, place: Flags, run: Run = None) -> None:
+    """End a run, and cancel its batches. Its results so far stay."""
+    with opened(place | endpoint, create=False) as serow:
         _tell(serow.cancel(run))
 
 

@@ -1,0 +1,88 @@
+"""A client that never waits. It hands over the reply that a batch brought, or else writes a slip.
+
+An article goes through the chat engine once for each round of batches, and gets one call further each time.
+So repairs, long articles and rejected parameters are dealt with just as they are without batches.
+"""
+
+import math
+import secrets
+
+from serow.engines.chat.client import Client
+from serow.engines.chat.completions import Completion, loose_json, read_completion
+from serow.engines.chat.failures import Complaint, Overflow, Rejected, Throttled, Unsupported
+from serow.engines.chat.requests import Form, Request
+from serow.engines.costs import worst_call
+from serow.engines.interface import Desk
+from serow.pipeline.digests import digest
+from serow.pipeline.errors import Blocked, Hopeless, Trouble, Unusable
+from serow.pipeline.parts import aside
+from serow.pipeline.questions import BOOKED
+from serow.pipeline.slips import Batched, Slip
+
+
+class BatchClient(Client):
+    async def complete(self, request: Request, desk: Desk) -> Completion:
+        question, tray = request.question, desk.tray
+        # A topic's few examples are summarized at once, which saves a whole round of batches.
+        if not tray.is_open:
+            return await super().complete(request, desk)
+        if not (slip := tray.find(question)) and tray.find(aside(question, "repair")):
+            raise Unusable("repair", "An earlier reply was unusable, and its repair has been asked for.")
+        if slip and slip.status is None:
+            raise Batched
+        if slip and (completion := self._reply_to(slip, request.form, desk)):
+            return completion
+        tray.add(question, self.slip_for(request, desk))
+        raise Batched
+
+    def slip_for(self, request: Request, desk: Desk) -> Slip:
+        endpoint, question = self.endpoints[0], request.question
+        body = endpoint.dialect.body(request)
+        return Slip(
+            content=question.content,
+            key=question.key,
+            id=secrets.token_bytes(16),
+            stage=question.stage,
+            shots=request.form.shots,
+            is_plain=desk.tray.was_opened_for(question),
+            dialect=self._dialect(request.form),
+            worst_usd=worst_call(endpoint.tariff, len(body), request.load.cap, "batch"),
+            body=body,
+        )
+
+    def _reply_to(self, slip: Slip, form: Form, desk: Desk) -> Completion | None:
+        """None if the call must be sent again."""
+        endpoint, reply = self.endpoints[0], slip.reply or b""
+        if slip.status == 200 and (completion := read_completion(reply, endpoint.tariff)):
+            desk.tray.discard(slip)
+            completion.hold = BOOKED
+            return completion
+        complaint = Complaint(slip.status or 500, {}, loose_json(reply))
+        meaning = complaint.meaning(
+            endpoint.name, endpoint.connection.key_variable, endpoint.dialect.parameters(form)
+        )
+        # This slip stays, so that every later round shortens the prompt in the same way.
+        if isinstance(meaning, Overflow) and _shots(form.shots) >= _shots(slip.shots):
+            raise meaning
+        desk.tray.discard(slip)
+        if isinstance(meaning, Overflow | Throttled) or slip.dialect != self._dialect(form):
+            return None
+        if isinstance(meaning, Unsupported):
+            if endpoint.dialect.drop(meaning.parameter):
+                return None
+            raise Blocked("parameter", f"The model rejects `{meaning.parameter}`. {meaning}")
+        if isinstance(meaning, Trouble):
+            raise meaning
+        raise (
+            Hopeless("rejected", str(meaning))
+            if isinstance(meaning, Rejected)
+            else Unusable("server_error", str(meaning))
+        )
+
+    def _dialect(self, form: Form) -> bytes:
+        dialect = self.endpoints[0].dialect
+        return digest(dialect.parameters(form), dialect.version)
+
+
+def _shots(shown: int | None) -> float:
+    return math.inf if shown is None else shown

@@ -1,0 +1,51 @@
+"""The tables of the Batch API: calls as slips, and the batches that carry them."""
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, Table, Text
+
+from serow.store.schema import counter, flag, metadata, only
+
+# With no batch, a slip waits to be sent. With a status, its response is here.
+slips = Table(
+    "slips",
+    metadata,
+    Column("content", LargeBinary, primary_key=True),
+    Column("key", LargeBinary, primary_key=True),
+    Column("run_id", BigInteger, primary_key=True),
+    Column("job_id", BigInteger, nullable=False),
+    Column("id", LargeBinary, nullable=False, index=True),
+    Column("place", Integer),
+    Column("stage", Text, nullable=False),
+    Column("shots", Integer),
+    flag("is_plain"),
+    Column("dialect", LargeBinary, nullable=False),
+    Column("worst_usd", Double, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("written_at", Double, nullable=False),
+    Column("batch", Text),
+    Column("status", Integer),
+    Column("reply", LargeBinary),
+    # Dropped once the provider has accepted it.
+    Column("body", LargeBinary),
+    Index("slips_of_run", "run_id", "batch", "size", "written_at"),
+    Index("slips_of_batch", "batch", **only("batch IS NOT NULL")),
+)
+
+# A row lives from the sealing of a batch until its replies are stored.
+batches = Table(
+    "batches",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("run_id", BigInteger, nullable=False),
+    Column("endpoint", Text, nullable=False),
+    # sealed, submitting, withdrawing, sent, accepted or refused.
+    Column("state", Text, nullable=False),
+    counter("calls"),
+    # In bytes. Of a refused batch: how many the provider's queue is now taken to hold.
+    counter("size"),
+    counter("setbacks"),
+    Column("file_id", Text),
+    Column("remote_id", Text),
+    Column("sealed_at", Double, nullable=False),
+    Column("changed_at", Double, nullable=False),
+    Column("due_at", Double, nullable=False),
+)

@@ -1,0 +1,124 @@
+"""Gathering slips into a batch, within the provider's limits and the run's money."""
+
+import secrets
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+
+from serow.pipeline.errors import Blocked
+from serow.pipeline.limits import SharedBudget
+from serow.pipeline.questions import Hold
+from serow.pipeline.topics import STAGES
+from serow.store import money
+from serow.store.batch_tables import batches, slips
+from serow.store.outcomes import take_numbers
+from serow.store.runs import pause, shown_state
+from serow.store.schema import chunks, runs, work
+from serow.store.slips import is_batched
+from serow.store.sql import now
+
+MOST_CALLS, MOST_BYTES = 50_000, 200_000_000
+# Slips are sent once no more have come for this long: the first while no work is under way, else the second.
+QUIET_SECONDS, LONGEST_QUIET_SECONDS = 0.5, 30
+PAGE = 5000
+
+
+def batching_runs(connection: Connection, scope: Collection[int] | None) -> list[Row[Any]]:
+    """The runs that have slips, or work that waits for some."""
+    has_slips = exists().where(slips.c.run_id == runs.c.id)
+    waits = exists().where(work.c.run_id == runs.c.id, is_batched)
+    has_batches = exists().where(batches.c.run_id == runs.c.id, batches.c.state != "refused")
+    query = select(runs.c.id, shown_state.label("state"), has_batches.label("has_batches"))
+    query = query.where(has_slips | waits | has_batches)
+    return list(connection.execute(query if scope is None else query.where(runs.c.id.in_(scope))))
+
+
+def is_full(connection: Connection, run_id: int) -> bool:
+    """Whether a whole batch waits to be sent, so that no more articles should be begun."""
+    calls, size, _ = _unsent(connection, run_id)
+    return calls >= MOST_CALLS or size >= MOST_BYTES
+
+
+def is_ripe(connection: Connection, run_id: int) -> bool:
+    calls, size, quiet = _unsent(connection, run_id)
+    if not calls:
+        return False
+    is_read = select(runs.c.input_complete).where(runs.c.id == run_id).scalar_subquery()
+    is_idle = is_read & ~exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
+    enough = QUIET_SECONDS if connection.scalar(select(is_idle)) else LONGEST_QUIET_SECONDS
+    return (calls >= MOST_CALLS or size >= MOST_BYTES or quiet > enough) and _room(connection, run_id) > 0
+
+
+def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudget) -> None:
+    """The batch's worst case is held from now until its replies are booked."""
+    take_numbers(connection, "dispatch")
+    limits, room = money.accounts(connection, run_id, budget), _room(connection, run_id)
+    free = min((one.left - one.held for one in limits), default=float("inf"))
+    # Later stages go first, so that the last of the money finishes articles.
+    unsent = connection.execute(
+        select(slips.c.id, slips.c.size, slips.c.worst_usd)
+        .where(slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0)
+        .order_by(slips.c.stage == "summarize", slips.c.written_at)
+        .limit(MOST_CALLS)
+    ).all()
+    ids, size, usd = list[bytes](), 0, 0.0
+    for slip in unsent:
+        if usd + slip.worst_usd > free or size + slip.size > (room if ids or not room else MOST_BYTES):
+            break
+        ids.append(slip.id)
+        size, usd = size + slip.size, usd + slip.worst_usd
+    if not ids:
+        refusal = unsent and money.refusal(limits, run_id, unsent[0].worst_usd)
+        if isinstance(refusal, Blocked) and not connection.scalar(select(exists().where(*_open_of(run_id)))):
+            pause(connection, run_id, str(refusal))
+        return
+    name = secrets.token_hex(8)
+    about = {"name": name, "run_id": run_id, "endpoint": endpoint, "calls": len(ids), "size": size}
+    connection.execute(
+        insert(batches).values(
+            **about, state="sealed", sealed_at=now(connection), changed_at=now(connection), due_at=0
+        )
+    )
+    for start in range(0, len(ids), PAGE):
+        connection.execute(update(slips).where(slips.c.id.in_(ids[start : start + PAGE])).values(batch=name))
+    money.add_holds(connection, run_id, name, [Hold(usd, money.new_id())])
+
+
+def drop_slips(connection: Connection, run_id: int, only_unsent: bool) -> None:
+    """Of a run that has ended."""
+    unsent = slips.c.batch.is_(None)
+    connection.execute(
+        delete(slips).where(
+            slips.c.run_id == run_id, unsent if only_unsent else unsent | slips.c.status.is_not(None)
+        )
+    )
+
+
+def queued_bytes(connection: Connection, run_id: int) -> int:
+    return int(
+        connection.scalar(select(func.coalesce(func.sum(batches.c.size), 0)).where(*_open_of(run_id))) or 0
+    )
+
+
+def _room(connection: Connection, run_id: int) -> int:
+    """The bytes that the next batch may have. After a refusal, the queue is not overfilled again."""
+    refused = (batches.c.run_id == run_id, batches.c.state == "refused", batches.c.due_at > now(connection))
+    if (known := connection.scalar(select(func.min(batches.c.size)).where(*refused))) is None:
+        return MOST_BYTES
+    room = known - queued_bytes(connection, run_id)
+    return min(room, MOST_BYTES) if room >= known / 4 else 0
+
+
+def _open_of(run_id: int) -> tuple[Any, ...]:
+    return batches.c.run_id == run_id, batches.c.state != "refused"
+
+
+def _unsent(connection: Connection, run_id: int) -> tuple[int, int, float]:
+    """Their number and bytes, and the seconds since the last was written."""
+    calls, size, quiet = connection.execute(
+        select(func.count(), func.sum(slips.c.size), now(connection) - func.max(slips.c.written_at)).where(
+            slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0
+        )
+    ).one()
+    return calls, size or 0, quiet or 0

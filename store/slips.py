@@ -1,0 +1,70 @@
+"""A task's side of the Batch API: its slips, and the work that waits for them."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from msgspec.structs import astuple
+from sqlalchemy import Connection, delete, exists, func, select, text, tuple_, update
+
+from serow.pipeline.slips import Slip
+from serow.pipeline.stages import AnswerKey
+from serow.store.answers import load_answers
+from serow.store.batch_tables import slips
+from serow.store.schema import work
+from serow.store.sql import insert_rows, now
+
+FIELDS = Slip.__struct_fields__
+_ADDED = (*FIELDS, "run_id", "job_id", "size", "written_at")
+LINE_BYTES = 120
+"""What a line of a batch's file has besides the call's body."""
+
+# Spelled as in the partial index.
+is_batched = text("work.state = 'batched'")
+without_body = [slips.c[name] for name in FIELDS if name != "body"]
+
+
+def as_slip(row: Sequence[Any]) -> Slip:
+    return Slip(**dict(zip(FIELDS[:-1], row, strict=False)))
+
+
+def load_slips(connection: Connection, run_id: int, contents: Collection[bytes]) -> dict[AnswerKey, Slip]:
+    """The run's own, and those that another run has already sent, which need not be paid for again."""
+    rows = connection.execute(
+        select(*without_body)
+        .where(slips.c.content.in_(contents), (slips.c.run_id == run_id) | slips.c.batch.is_not(None))
+        .order_by(slips.c.written_at)
+    )
+    return {(row.content, row.key): as_slip(row) for row in rows}
+
+
+def exchange(
+    connection: Connection, run_id: int, added: Sequence[tuple[int, Slip]], used: Sequence[Slip]
+) -> None:
+    """`added` has the job that pays for each."""
+    if used:
+        which = tuple_(slips.c.id, slips.c.content).in_([(slip.id, slip.content) for slip in used])
+        connection.execute(delete(slips).where(slips.c.id.in_({slip.id for slip in used}), which))
+    # A twin's batch may have come back since this task read the answers.
+    known = load_answers(connection, {slip.content for _, slip in added if slip.place is None})
+    written_at = connection.scalar(select(now(connection)))
+    rows = [
+        (*astuple(slip), run_id, job_id, len(slip.body) + LINE_BYTES if slip.body else 0, written_at)
+        for job_id, slip in added
+        if slip.place is not None or (slip.content, slip.key) not in known
+    ]
+    insert_rows(connection, slips, _ADDED, rows, "ON CONFLICT DO NOTHING")
+
+
+def wake(connection: Connection) -> None:
+    """Queue the batched work whose article has no call left to wait for."""
+    is_awaited = exists().where(
+        slips.c.content == work.c.content,
+        slips.c.status.is_(None),
+        (slips.c.run_id == work.c.run_id) | slips.c.batch.is_not(None),
+    )
+    free = select(work.c.id).where(is_batched, ~is_awaited).with_for_update(skip_locked=True, of=work)
+    connection.execute(update(work).where(work.c.id.in_(free.correlate(None))).values(state="waiting"))
+
+
+def count_batched(connection: Connection, run_id: int) -> int:
+    return connection.scalar(select(func.count()).where(work.c.run_id == run_id, is_batched)) or 0
