@@ -1,0 +1,96 @@
+"""The chat engine that classifies several articles in one call. When in doubt, it asks about each alone."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from serow.engines.chat.completions import Completion
+from serow.engines.chat.engine import ChatEngine
+from serow.engines.chat.failures import Overflow
+from serow.engines.chat.requests import Form
+from serow.engines.interface import Desk
+from serow.engines.settings import EngineSettings
+from serow.pipeline.errors import Hopeless, Trouble, Unusable
+from serow.pipeline.options import RunOptions
+from serow.pipeline.packs import pack_schema, pack_signature, pack_turn, packs, read_pack
+from serow.pipeline.prompts import fixed_part
+from serow.pipeline.questions import Answer, Question
+from serow.pipeline.topics import Budget, Stage, Topic
+
+log = logging.getLogger(__name__)
+
+MOST_APPETITE = 1000
+MISMATCHES_IN_A_ROW = 10
+
+
+class PackingEngine(ChatEngine):
+    def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
+        super().__init__(options, settings)
+        self._size = options.pack
+        self._pack_forms: dict[str, Form] = {}
+        self._mismatches: Counter[str] = Counter()
+
+    @property
+    def appetite(self) -> int:
+        """A chunk is a quarter of this, and so fills whole packs."""
+        single, step = super().appetite, 4 * self._size
+        return -(-max(single, min(single * self._size, MOST_APPETITE)) // step) * step
+
+    def signature(self, stage: Stage, topic: Topic) -> bytes:
+        return pack_signature(super().signature(stage, topic), stage, self._size)
+
+    async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer | Trouble]:
+        if not questions or questions[0].stage != "classify":
+            return await super().answer(questions, desk)
+        outcomes: dict[tuple[bytes, bytes], Answer | Trouble] = {}
+
+        async def settle(pack: Sequence[Question]) -> None:
+            keys = [(question.content, question.key) for question in pack]
+            outcomes.update(zip(keys, await self._answer_pack(pack, desk), strict=True))
+
+        # Every pack runs to its end before a failure is raised, so that no paid reply is lost.
+        for error in await asyncio.gather(*map(settle, packs(questions, self._size)), return_exceptions=True):
+            if error:
+                raise error
+        return [outcomes[question.content, question.key] for question in questions]
+
+    async def _answer_pack(self, pack: Sequence[Question], desk: Desk) -> Sequence[Answer | Trouble]:
+        if len(pack) > 1 and self._mismatches[pack[0].topic.version] < MISMATCHES_IN_A_ROW:
+            try:
+                return await self._ask_together(pack, desk)
+            except Overflow:
+                halves = (pack[: len(pack) // 2], pack[len(pack) // 2 :])
+                return [outcome for half in halves for outcome in await self._answer_pack(half, desk)]
+            except (Unusable, Hopeless) as trouble:
+                if trouble.cause in ("mismatch", "cut_off"):
+                    self._note_mismatch(pack[0].topic)
+            except Trouble as trouble:
+                return [trouble.with_traceback(None)] * len(pack)
+        return await super().answer(pack, desk)
+
+    async def _ask_together(self, pack: Sequence[Question], desk: Desk) -> list[Answer]:
+        """The call is booked to the first article."""
+        topic, answers = pack[0].topic, list[Answer]()
+
+        def read(_: Question, completion: Completion) -> Answer:
+            answers.extend(read_pack(completion.text, topic, [one.content for one in pack]) or ())
+            if not answers:
+                raise Unusable("mismatch", "The reply did not answer each article of the pack once.")
+            return answers[0]
+
+        if topic.version not in self._pack_forms:
+            self._pack_forms[topic.version] = Form(fixed_part("classify", topic), pack_schema(topic))
+        single = topic.budgets.get("classify", Budget())
+        budget = Budget(single.prompt, single.reply and single.reply * len(pack))
+        form = self._pack_forms[topic.version]
+        await self._asker._ask(pack[0], form, pack_turn(pack), budget, len(pack), read, desk)
+        for question, answer in zip(pack[1:], answers[1:], strict=True):
+            desk.keep(question, answer)
+        self._mismatches[topic.version] = 0
+        return answers
+
+    def _note_mismatch(self, topic: Topic) -> None:
+        self._mismatches[topic.version] += 1
+        if self._mismatches[topic.version] == MISMATCHES_IN_A_ROW:
+            log.warning("The model cannot answer packs of %d, so each article is asked alone.", self._size)

@@ -1,0 +1,1 @@
+"""Choosing which of an archive's articles a model sees. Only `progress` is light to import."""

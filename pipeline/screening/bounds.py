@@ -1,0 +1,49 @@
+"""The statistics of screening. They assume nothing about the filter, the articles or their order.
+
+Each article is sampled by its own lot, after the filter is frozen. Going up from the lowest score, the
+positives that are passed over before the k-th sampled one are therefore negative binomial.
+"""
+
+import math
+from bisect import bisect_left
+
+from scipy.special import betainc, betaincinv
+
+from serow.pipeline.screening.progress import CONFIDENCE, Recall
+
+INTERVAL = 0.95
+
+
+def allowed_misses(found: float, recall: float) -> int:
+    return math.floor(found * (1 - recall) / recall)
+
+
+def rate_needed(rank: int, found: float, recall: float) -> float:
+    """The least sampling rate at which the threshold may be the sample's `rank`-th lowest positive."""
+    # The margin keeps rounding from undoing this in `highest_rank`.
+    return float(betaincinv(rank, allowed_misses(found, recall) + 1, CONFIDENCE)) * (1 + 1e-9)
+
+
+def highest_rank(rate: float, found: float, recall: float) -> int:
+    """Which of the sample's positives, counted from the lowest, may be the threshold. 0 if none may."""
+    rank, allowed = 0, allowed_misses(found, recall)
+    while rank <= found and _chance_of_at_most(allowed, rank + 1, rate) >= CONFIDENCE:
+        rank += 1
+    return rank
+
+
+def recall_reached(found: int, hits: int, rate: float) -> Recall:
+    """`hits` positives turned up in a share `rate` of the articles below the threshold."""
+    tail = (1 - INTERVAL) / 2
+    fewest = _misses_at(tail, hits, rate) if hits else 0
+    misses = (hits * (1 - rate) / rate, _misses_at(1 - tail, hits + 1, rate), fewest)
+    return Recall(*(round(found / (found + missed), 4) for missed in misses))
+
+
+def _chance_of_at_most(misses: int, rank: int, rate: float) -> float:
+    return float(betainc(rank, misses + 1, rate))
+
+
+def _misses_at(quantile: float, rank: int, rate: float) -> int:
+    misses = range(math.ceil(10 * (rank + 1) / rate))
+    return bisect_left(misses, quantile, key=lambda missed: _chance_of_at_most(missed, rank, rate))

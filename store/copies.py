@@ -1,0 +1,139 @@
+"""The ledger's side of near-duplicates: a copy waits for its original's outcome, and then inherits it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, select, update
+
+from serow.pipeline.copies import Originals, bands
+from serow.pipeline.questions import Answer
+from serow.pipeline.stages import Verdict
+from serow.store import held, runs
+from serow.store.jobs import Job
+from serow.store.outcomes import record_outcomes
+from serow.store.results import read_counter
+from serow.store.savings import inheritances, likeness_bands, likenesses
+from serow.store.schema import articles, outcomes, work
+from serow.store.screens import screen_out
+from serow.store.sql import insert_rows
+
+PAGE = 500
+CHANGES_IN_A_STEP = 5000
+
+
+def is_due(connection: Connection, run_id: int) -> bool:
+    return held.has_held(connection, run_id, "unmatched") or (
+        held.has_held(connection, run_id, "copy")
+        and _through(connection, run_id) < read_counter(connection, "change")
+    )
+
+
+def unmatched(connection: Connection, job_id: int) -> list[int]:
+    query = select(work.c.article_id).where(held.is_held(job_id, "unmatched"))
+    return list(connection.scalars(query.order_by(work.c.article_id).limit(PAGE)))
+
+
+def known_originals(connection: Connection, run_id: int, sketches: Sequence[bytes]) -> Originals:
+    """Those that any of these may be a copy of."""
+    rows = connection.execute(
+        select(likeness_bands.c.band, likenesses.c.article_id, likenesses.c.sketch).where(
+            likeness_bands.c.run_id == run_id,
+            likeness_bands.c.band.in_({band for one in sketches for band in bands(one)}),
+            likenesses.c.run_id == run_id,
+            likenesses.c.article_id == likeness_bands.c.article_id,
+        )
+    )
+    return Originals((band, article_id, sketch) for band, article_id, sketch in rows)
+
+
+def save_matches(
+    connection: Connection, jobs: Sequence[Job], matches: Sequence[tuple[int, int | None, bytes]]
+) -> None:
+    """Each match is an article's id, its original's if it is a copy, and its sketch."""
+    run_id, known = jobs[0].run_id, "ON CONFLICT DO NOTHING"
+    rows = [
+        (run_id, one, original, None if original else sketch) for one, original, sketch in matches if sketch
+    ]
+    insert_rows(connection, likenesses, likenesses.c.keys(), rows, known)
+    banded = sorted((run_id, band, one) for _, one, _, sketch in rows if sketch for band in bands(sketch))
+    insert_rows(connection, likeness_bands, likeness_bands.c.keys(), banded, known)
+    insert_rows(
+        connection, inheritances, ("run_id", "through"), [(run_id, read_counter(connection, "change"))], known
+    )
+
+    copies = [one for one, original, _ in matches if original]
+    originals = [one for one, original, _ in matches if not original]
+    for job in jobs:
+        held.move(connection, job.id, copies, "unmatched", "copy")
+        held.move(
+            connection, job.id, originals, "unmatched", "unscreened" if job.options.screen else "waiting"
+        )
+    # The cursor may be past the outcomes of originals that were answered before these copies came.
+    for job in jobs if copies else ():
+        _inherit(connection, job, likenesses.c.article_id.in_(copies))
+
+
+def pass_on(connection: Connection, jobs: Sequence[Job]) -> bool:
+    """Give the next outcomes to their copies. True if there are more."""
+    run_id = jobs[0].run_id
+    after, head = _through(connection, run_id), read_counter(connection, "change")
+    through = min(head, after + CHANGES_IN_A_STEP)
+    recent = and_(outcomes.c.change > after, outcomes.c.change <= through)
+    # One original can have more copies than a page holds.
+    if max(_inherit(connection, job, recent) for job in jobs) == PAGE:
+        return True
+    connection.execute(update(inheritances).where(inheritances.c.run_id == run_id).values(through=through))
+    return through < head
+
+
+def _through(connection: Connection, run_id: int) -> int:
+    return connection.scalar(select(inheritances.c.through).where(inheritances.c.run_id == run_id)) or 0
+
+
+def _inherit(connection: Connection, job: Job, which: ColumnElement[bool]) -> int:
+    heirs = connection.execute(
+        select(likenesses.c.article_id.label("heir"), articles.c.public_id, outcomes)
+        .where(
+            which,
+            outcomes.c.job_id == job.id,
+            articles.c.id == outcomes.c.article_id,
+            likenesses.c.run_id == job.run_id,
+            likenesses.c.original_id == outcomes.c.article_id,
+            work.c.article_id == likenesses.c.article_id,
+            held.is_held(job.id, "copy"),
+        )
+        .limit(PAGE)
+    ).all()
+    by_status: dict[str, dict[int, Row[Any]]] = defaultdict(dict)
+    for row in heirs:
+        by_status[row.status][row.heir] = row
+    # A failure is not inherited: the copy is asked about itself.
+    if failed := by_status.pop("failed", None):
+        held.move(connection, job.id, list(failed), "copy", "waiting")
+    if screened := by_status["screened"]:
+        screen_out(connection, job, list(screened), "copy")
+    if done := by_status["done"]:
+        _label(connection, job, done)
+    if named := [{"heir": heir, "original": row.public_id} for heir, row in (screened | done).items()]:
+        its_outcome = (outcomes.c.job_id == job.id, outcomes.c.article_id == bindparam("heir"))
+        connection.execute(
+            update(outcomes).where(*its_outcome).values(duplicate_of=bindparam("original")), named
+        )
+    return len(heirs)
+
+
+def _label(connection: Connection, job: Job, originals: Mapping[int, Row[Any]]) -> None:
+    moved = held.move(connection, job.id, list(originals), "copy", "done")
+    record_outcomes(
+        connection, job, held.endings(connection, {one: _verdict(originals[one]) for one in moved})
+    )
+    runs.count(connection, job.run_id, done=len(moved))
+
+
+def _verdict(outcome: Row[Any]) -> Verdict:
+    final = Answer(outcome.explanation or "", outcome.label, outcome.confidence)
+    if outcome.explanation_before_reflection is None:
+        return Verdict(outcome.summary, final, final)
+    first = Answer(outcome.explanation_before_reflection, outcome.label_before_reflection)
+    return Verdict(outcome.summary, first, final)

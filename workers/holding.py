@@ -1,0 +1,68 @@
+"""The chore that tends held work. Each turn has a lease and a thread, as it may compute for minutes."""
+
+import logging
+import threading
+from contextlib import suppress
+
+from celery import Celery
+
+from serow.pipeline.errors import Postponed
+from serow.store import held, leases, runs, screens
+from serow.workers.patience import OUTAGES
+from serow.workers.runtime import Runtime
+from serow.workers.turns import Turn
+
+log = logging.getLogger(__name__)
+
+
+def tend_held_work(_: Celery, runtime: Runtime) -> None:
+    sql, scope = runtime.sql, None if runtime.scope is None else list(runtime.scope)
+    for run_id in sql.read(held.untended_runs, scope):
+        from serow.store import copies
+
+        is_due = sql.read(copies.is_due, run_id) or sql.read(screens.is_due, run_id)
+        if is_due and (chunk_id := sql.write(held.offer_lease, run_id, runtime.host)):
+            threading.Thread(
+                target=_take_turn, args=(runtime, chunk_id), name="serow-hold", daemon=True
+            ).start()
+
+
+def _take_turn(runtime: Runtime, chunk_id: int) -> None:
+    with suppress(*OUTAGES), runtime.claim(chunk_id, held.STAGE) as desk:
+        if desk is None:
+            return
+        try:
+            _tend(Turn(runtime, desk))
+        except (Postponed, *OUTAGES):
+            pass
+        except Exception as error:
+            log.exception("Held work could not be tended")
+            reason = f"Serow met an unexpected {type(error).__name__}. The worker's log has the details."
+            runtime.sql.write(runs.pause, desk.lease.run_id, reason)
+        runtime.sql.write(leases.release, desk.lease, {}, [], None)
+
+
+def _tend(turn: Turn) -> None:
+    job = turn.jobs[0]
+    if job.options.near_duplicates:
+        _match_copies(turn)
+    if turn.read(screens.is_due, job.run_id):
+        from serow.workers.screening import advance
+
+        advance(turn)
+
+
+def _match_copies(turn: Turn) -> None:
+    from serow.pipeline.copies import likeness
+    from serow.store import copies
+
+    job = turn.jobs[0]
+    while ids := turn.read(copies.unmatched, job.id):
+        sketches = [likeness(*article) for article in turn.read(held.texts, ids)]
+        originals = turn.read(copies.known_originals, job.run_id, sketches)
+        matches = [
+            (one, originals.match(one, sketch), sketch) for one, sketch in zip(ids, sketches, strict=True)
+        ]
+        turn.write(copies.save_matches, turn.jobs, matches)
+    while turn.write(copies.pass_on, turn.jobs):
+        pass

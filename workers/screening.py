@@ -1,0 +1,106 @@
+"""One step of a run's screening. The stored state says what to send, so any worker can take it up."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy import sparse
+from sqlalchemy import Connection, Row
+
+from serow.pipeline.digests import digest
+from serow.pipeline.screening import selection
+from serow.pipeline.screening.progress import Screening
+from serow.pipeline.screening.sieve import Pool, count_stems
+from serow.store import held, screens
+from serow.store.jobs import Job
+from serow.workers.runtime import Runtime
+from serow.workers.turns import Turn
+
+
+class _Drawn(NamedTuple):
+    run_id: int
+    ids: list[int]
+    counts: Any
+
+
+# Reading the pool takes far longer than a round of learning, so each process keeps its latest.
+_latest: WeakKeyDictionary[Runtime, _Drawn] = WeakKeyDictionary()
+
+
+def advance(turn: Turn) -> None:
+    """Call it when all that was sent has been answered. A run's topics go in step."""
+    for job in turn.jobs:
+        state = turn.read(screens.load_state, job.id)
+        # An earlier turn may have been cut short, so the state is carried out before it is left.
+        while not _carry_out(turn, job, state) and not state.is_decided:
+            state = _next_state(turn, job, state)
+            turn.write(screens.save_state, job.id, state)
+    if all(turn.read(screens.load_state, job.id).phase != "learning" for job in turn.jobs):
+        _latest.pop(turn.runtime, None)
+
+
+def _next_state(turn: Turn, job: Job, state: Screening) -> Screening:
+    recall = job.options.screen_recall
+    if state.phase != "learning":
+        return selection.judge(state, turn.read(screens.evidence, job.id, state), recall)
+    if (total := turn.read(screens.count_originals, job)) < selection.FEWEST_ARTICLES:
+        return selection.abandoned(f"{total} articles are too few to learn from")
+    labels, random = turn.read(screens.labels, job.id), np.random.default_rng(state.rounds)
+    return selection.learn(state, _pool(turn, job), labels, total, recall, random)
+
+
+def _carry_out(turn: Turn, job: Job, state: Screening) -> bool:
+    """True if anything was sent."""
+    if state.phase == "measuring":
+        _score(turn, job)
+    sent = False
+    for page in _pages(turn, screens.to_send, job.id, state):
+        turn.write(_send, job, state, [row.article_id for row in page])
+        sent = True
+    for page in _pages(turn, screens.rejected, job.id) if state.phase == "screened" else ():
+        turn.write(screens.screen_out, job, [row.article_id for row in page], "unscreened")
+    return sent
+
+
+def _send(connection: Connection, job: Job, state: Screening, article_ids: list[int]) -> None:
+    held.move(connection, job.id, article_ids, "unscreened", "waiting")
+    if not state.is_decided and not screens.has_unscreened(connection, job.id):
+        screens.save_state(connection, job.id, selection.abandoned("the filter could rule out nothing"))
+
+
+def _score(turn: Turn, job: Job) -> None:
+    """The same labels give the same filter, so it need not be stored."""
+    sieve = None
+    for page in _pages(turn, screens.unscored, job.id):
+        sieve = sieve or _pool(turn, job).fit(turn.read(screens.labels, job.id), np.random.default_rng(0))
+        scores = sieve.score(count_stems(turn.read(held.texts, [row.article_id for row in page]))).tolist()
+        rows = [
+            (job.id, row.article_id, score, _lot("sample", row))
+            for row, score in zip(page, scores, strict=True)
+        ]
+        turn.write(screens.save_scores, rows)
+
+
+def _pool(turn: Turn, job: Job) -> Pool:
+    drawn = _latest.get(turn.runtime)
+    if not drawn or drawn.run_id != job.run_id:
+        share = selection.LARGEST_POOL / turn.read(screens.count_originals, job)
+        rows = (row for page in _pages(turn, screens.originals, job) for row in page)
+        ids = [row.article_id for row in rows if _lot("pool", row) < share]
+        parts = (ids[at : at + screens.PAGE] for at in range(0, len(ids), screens.PAGE))
+        counts = sparse.vstack([count_stems(turn.read(held.texts, part)) for part in parts], "csr")
+        drawn = _latest[turn.runtime] = _Drawn(job.run_id, ids, counts)
+    return Pool(drawn.ids, drawn.counts, job.topic)
+
+
+def _lot(purpose: str, article: Row[int, bytes]) -> float:
+    """Uniform from 0 to 1. It is the same in every run, so that a sample's answers are bought once."""
+    return int.from_bytes(digest(purpose, article.article_id, article.content)[:6]) / 2**48
+
+
+def _pages(turn: Turn, query: Callable[..., screens.Page], *about: Any) -> Iterator[screens.Page]:
+    after = 0
+    while page := turn.read(query, *about, after):
+        yield page
+        after = page[-1].article_id
