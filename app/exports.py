@@ -16,7 +16,8 @@ import msgspec
 from serow.pipeline.errors import SerowError
 from serow.store.results import Result
 
-Writer = Callable[[Iterable[Result], BinaryIO], None]
+Rows = Iterable[dict[str, Any]]
+Writer = Callable[[Rows, BinaryIO, "Columns"], None]
 Columns = dict[str, set[type]]
 """Each column's name, and the types of its values."""
 
@@ -27,14 +28,14 @@ EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS, EXCEL_DIGITS = 1_048_576, 16_384, 3
 SHEET_WIDTHS = {"title": 48, "label": 14, "review": 14, "review_note": 24, "summary": 64, "explanation": 48}
 
 
-def write_jsonl(results: Iterable[Result], file: BinaryIO) -> None:
+def write_jsonl(given: Rows, file: BinaryIO, known: Columns) -> None:
     encode = msgspec.json.Encoder().encode
-    file.writelines(encode(result.as_row()) + b"\n" for result in results)
+    file.writelines(encode(row) + b"\n" for row in given)
 
 
-def write_csv(results: Iterable[Result], file: BinaryIO) -> None:
+def write_csv(given: Rows, file: BinaryIO, known: Columns) -> None:
     """With a byte order mark, without which Excel misreads all but ASCII."""
-    with _table(results) as (columns, rows):
+    with _table(given, known) as (columns, rows):
         text = io.TextIOWrapper(file, "utf-8", newline="")
         text.write("\ufeff")
         writer = csv.writer(text)
@@ -43,13 +44,13 @@ def write_csv(results: Iterable[Result], file: BinaryIO) -> None:
         text.detach()
 
 
-def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
+def write_xlsx(given: Rows, file: BinaryIO, known: Columns) -> None:
     """A sheet to read and review in. Rows past Excel's limit go on to further sheets."""
     from xlsxwriter import Workbook
 
     options = {"constant_memory": True, "use_zip64": True}
-    with _table(results) as (columns, rows), Workbook(file, options) as book:
-        names = [*SHEET_WIDTHS, *(name for name in columns if name not in SHEET_WIDTHS)]
+    with _table(given, known) as (columns, rows), Workbook(file, options) as book:
+        names = list(dict.fromkeys([*(name for name in SHEET_WIDTHS if name in columns), *columns]))
         if len(names) > EXCEL_COLUMNS:
             raise SerowError(f"Excel holds {EXCEL_COLUMNS:,} columns at most. Export as jsonl or parquet.")
         sheet, line = _new_sheet(book, names), 0
@@ -65,13 +66,13 @@ def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
                     sheet.write_string(line, at, _sheet_text(value))
 
 
-def write_parquet(results: Iterable[Result], file: BinaryIO) -> None:
+def write_parquet(given: Rows, file: BinaryIO, known: Columns) -> None:
     """A user's column keeps its type if all its values share one, and is text otherwise."""
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
     kinds = [({bool}, pa.bool_()), ({int}, pa.int64()), ({float}, pa.float64()), ({int, float}, pa.float64())]
-    with _table(results) as (columns, rows):
+    with _table(given, known) as (columns, rows):
         schema = pa.schema(
             (name, next((kind for types, kind in kinds if types == seen), pa.string()))
             for name, seen in columns.items()
@@ -94,6 +95,21 @@ WRITERS: dict[str, Writer] = {
 }
 
 
+def write_results(results: Iterable[Result], file: BinaryIO, form: str = "jsonl") -> None:
+    """Every field of a result has its column and type, even where there is no row."""
+    fields = (field for field in msgspec.structs.fields(Result) if field.name != "extra")
+    known = {field.name: {(get_args(field.type) or [field.type])[0]} for field in fields}
+    WRITERS[form]((result.as_row() for result in results), file, known)
+
+
+def write_rows(rows: Rows, path: Path) -> None:
+    """In the format that the file's name ends with."""
+    if not (writer := WRITERS.get(path.suffix[1:].lower())):
+        raise SerowError(f"End the name {path.name} with one of: .{', .'.join(WRITERS)}.")
+    with replacing(path) as file:
+        writer(rows, file, {})
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole."""
@@ -113,18 +129,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _table(results: Iterable[Result]) -> Iterator[tuple[Columns, Iterator[dict[str, Any]]]]:
-    """A table needs all its columns before its first row, so the rows wait on disk."""
-    columns: Columns = defaultdict(set)
-    for field in msgspec.structs.fields(Result):
-        if field.name != "extra":
-            columns[field.name].add((get_args(field.type) or [field.type])[0])
-    own, count = len(columns), 0
+def _table(rows: Rows, known: Columns) -> Iterator[tuple[Columns, Iterator[dict[str, Any]]]]:
+    """A table needs all its columns first, so the rows wait on disk. The known columns lead each row."""
+    columns: Columns = defaultdict(set, known)
+    count = 0
     with tempfile.TemporaryFile() as spool:
-        for result in results:
-            row, count = result.as_row(), count + 1
+        for row in rows:
+            count += 1
             pickle.dump(row, spool)
-            for name, value in islice(row.items(), own, None):
+            for name, value in islice(row.items(), len(known), None):
                 is_vast = isinstance(value, int) and abs(value) >= 2**63
                 columns[name].update(() if value is None else [str if is_vast else type(value)])
         spool.seek(0)

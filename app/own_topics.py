@@ -2,13 +2,15 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from serow.pipeline.digests import digest
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topic_files import built_in_names, load_topic
-from serow.pipeline.topics import Topic
+from serow.pipeline.topics import Example, Topic
 from serow.store import desk_topics
 from serow.store.database import Database
 
@@ -23,22 +25,38 @@ def standing_topic(database: Database, name: str | Path, learned: bool = True) -
         described = desk_topics.described(connection).get(str(name))
     is_shadowed = Path(f"{name}.toml").is_file()
     topic = described if described and not is_shadowed else load_topic(name)
-    if learned and (taught := with_accepted(database, topic)) is not topic:
-        log.info("%s learns from the %d reviews that you accepted.", topic.name, len(taught.user_examples))
-        return taught
-    return topic
+    if not learned:
+        return topic
+    if accepted := split_accepted(database, topic)[1]:
+        log.info("%s learns from the %d reviews that you accepted as examples.", topic.name, len(accepted))
+    return with_accepted(database, topic)
+
+
+def split_accepted(database: Database, topic: Topic) -> tuple[Topic, list[Example]]:
+    """The topic without any review among its examples, and the reviews that are accepted now."""
+    with database.read() as connection:
+        accepted, ever = desk_topics.accepted_examples(connection, topic.name)
+    own = tuple(one for one in topic.user_examples if _mark(one) not in ever)
+    return replace(topic, user_examples=own), [one for one in accepted if one.label in topic.labels]
 
 
 def with_accepted(database: Database, topic: Topic) -> Topic:
-    with database.read() as connection:
-        accepted = [
-            one for one in desk_topics.accepted_examples(connection, topic.name) if one.label in topic.labels
-        ]
-    if not accepted:
-        return topic
-    own = {(one.title, one.text) for one in accepted}
-    others = (one for one in topic.user_examples if (one.title, one.text) not in own)
-    return replace(topic, user_examples=(*accepted, *others))
+    return taught(*split_accepted(database, topic))
+
+
+def taught(topic: Topic, examples: Sequence[Example]) -> Topic:
+    return replace(topic, user_examples=(*examples, *topic.user_examples))
+
+
+def accept_examples(database: Database, name: str, examples: Sequence[Example]) -> None:
+    """From now on, runs of this topic learn from these reviews, in place of any accepted before."""
+    with database.write() as connection:
+        ever = desk_topics.accepted_examples(connection, name)[1] | set(map(_mark, examples))
+        desk_topics.settle(connection, name, examples=examples, retired=sorted(ever))
+
+
+def _mark(example: Example) -> str:
+    return digest(example).hex()
 
 
 def topic_names(database: Database) -> list[str]:

@@ -69,6 +69,23 @@ def judge_of(outcome: Row[Any]) -> str:
     return f"{outcome.model} {outcome.version}"
 
 
+def results_named(connection: Connection, topic: str | None, field: str, value: str | int) -> list[Row[Any]]:
+    """The current results with this `serow_id`, `id` or `url`."""
+    query = judged.add_columns(
+        *(COLUMNS[name].label(name) for name in ("id", "url", "title", "review", "review_note"))
+    )
+    if field == "serow_id":
+        query = query.where(outcomes.c.subject == value)
+    else:
+        versions = articles.alias()
+        has_it = versions.c["public_id" if field == "id" else field] == value
+        query = query.where(
+            outcomes.c.subject.in_(select(func.coalesce(versions.c.first_id, versions.c.id)).where(has_it))
+        )
+    query = query.where(outcomes.c.is_current, *([outcomes.c.topic == topic] if topic else []))
+    return list(connection.execute(query))
+
+
 def backlog(connection: Connection) -> int:
     """How many changes the catalogue has yet to take in."""
     taken = read_counter(connection, "catalogued")
@@ -119,7 +136,7 @@ def _card(row: Row[Any], wanted: tuple[str, ...]) -> Card:
         # A sample of another model's verdicts says nothing about this one's.
         drawn_from=(row.drawn_from or "") if row.judge == judge_of(row) else "",
         lot=int.from_bytes(digest(row.topic, row.subject)[:4], signed=True),
-        labelled=0 if row.status == "failed" else row.change,
+        labelled=row.change if row.status == "done" else 0,
     )
     words = distinct_terms(" ".join(filter(None, (row.title, row.text, row.summary, row.review_note))))
     sketch = stories.sketch(row.title, row.text) if entry.found or entry.early_found else b""

@@ -1,7 +1,6 @@
 """What the page has settled about each topic, and the versions that runs have used."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -9,7 +8,7 @@ from sqlalchemy import Column, Connection, Table, Text, func, select
 
 from serow.pipeline.options import RunOptions
 from serow.pipeline.topics import Example, Topic
-from serow.store.runs import as_json
+from serow.store.runs import as_json, shown_state
 from serow.store.schema import flag, jobs, metadata, runs, topics
 from serow.store.sql import insert_rows
 
@@ -22,7 +21,14 @@ desk_topics = Table(
     Column("definition", Text),
     # The reviews that were accepted as examples.
     Column("examples", Text),
+    # The digests of all that ever were, which runs' copies of the topic may still hold.
+    Column("retired", Text),
 )
+
+
+REMEMBERED = 16
+# A version is the digest of its topic, so it means the same in every database. Its examples can be large.
+_remembered: dict[str, Topic] = {}
 
 
 class Use(NamedTuple):
@@ -32,7 +38,7 @@ class Use(NamedTuple):
     model: str
 
 
-def settle(connection: Connection, name: str, **choices: bool | Topic | list[Example] | None) -> None:
+def settle(connection: Connection, name: str, **choices: object) -> None:
     values = [one if isinstance(one, bool | None) else as_json(one) for one in choices.values()]
     changes = ", ".join(f"{column} = excluded.{column}" for column in choices)
     tail = f"ON CONFLICT (name) DO UPDATE SET {changes}"
@@ -51,9 +57,12 @@ def described(connection: Connection) -> dict[str, Topic]:
     return {name: _topic(definition) for name, definition in rows}
 
 
-def accepted_examples(connection: Connection, name: str) -> list[Example]:
-    stored = connection.scalar(select(desk_topics.c.examples).where(desk_topics.c.name == name))
-    return msgspec.json.decode(stored or "[]", type=list[Example])
+def accepted_examples(connection: Connection, name: str) -> tuple[list[Example], set[str]]:
+    """Those in force, and the digests of all that ever were."""
+    stored = select(desk_topics.c.examples, desk_topics.c.retired).where(desk_topics.c.name == name)
+    examples, retired = connection.execute(stored).first() or (None, None)
+    decode = msgspec.json.decode
+    return decode(examples or "[]", type=list[Example]), decode(retired or "[]", type=set[str])
 
 
 def last_uses(connection: Connection) -> dict[str, Use]:
@@ -73,10 +82,25 @@ def last_uses(connection: Connection) -> dict[str, Use]:
 
 
 def load_versions(connection: Connection, versions: Collection[str]) -> dict[str, Topic]:
-    rows = connection.execute(select(topics).where(topics.c.version.in_(versions)))
-    return {version: _topic(definition) for version, definition in rows}
+    found = {version: topic for version in versions if (topic := _remembered.get(version))}
+    if absent := set(versions) - found.keys():
+        rows = connection.execute(select(topics).where(topics.c.version.in_(absent)))
+        found |= {version: _topic(definition) for version, definition in rows}
+        if len(_remembered) > REMEMBERED:
+            _remembered.clear()
+        _remembered.update(found)
+    return found
 
 
-@lru_cache(16)
 def _topic(definition: str) -> Topic:
     return msgspec.json.decode(definition, type=Topic)
+
+
+def runs_to_show(connection: Connection, limit: int) -> list[int]:
+    """The newest runs and the unfinished ones, but not trials that have ended and were free."""
+    newest = select(runs.c.id, runs.c.options, shown_state).order_by(runs.c.id.desc())
+    unfinished = shown_state.in_(("running", "paused"))
+    rows = connection.execute(newest.where(~unfinished).limit(20 * limit))
+    options = ((run_id, msgspec.json.decode(written, type=RunOptions)) for run_id, written, _ in rows)
+    ended = [run_id for run_id, one in options if not (one.trial and one.is_local)]
+    return [*connection.scalars(newest.where(unfinished).limit(limit)), *ended[:limit]]

@@ -50,5 +50,8 @@ def hold(connection: Connection, seen: Reader, seconds: float) -> bool:
 
 
 def release(connection: Connection, reader: Reader) -> None:
-    values = reader._replace(held_until=0, checked_at=time.time())._asdict()
-    connection.execute(update(digest_readers).where(digest_readers.c.name == reader.name).values(values))
+    changes = ", ".join(f"{name} = excluded.{name}" for name in Reader._fields[1:])
+    row = reader._replace(held_until=0.0, checked_at=time.time())
+    insert_rows(
+        connection, digest_readers, Reader._fields, [row], f"ON CONFLICT (name) DO UPDATE SET {changes}"
+    )

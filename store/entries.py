@@ -20,7 +20,7 @@ DOUBTFUL_BELOW = 0.7
 # The kinds of verdict, each sampled on its own. Reflection `added` or `removed` a positive label.
 FOUND = {False: ("found", "barely found", "added"), True: ("found", "barely found", "removed")}
 """Those that count as found, by whether the topic is set to miss less."""
-STRATA = ("found", "barely found", "added", "removed", "barely rejected", "rejected")
+STRATA = ("found", "barely found", "added", "removed", "barely rejected", "rejected", "screened")
 
 entries = Table(
     "entries",
@@ -126,8 +126,8 @@ def key_at(moment: date, serial: int = 0) -> int:
 
 
 def stratum_of(outcome: Row[Any], wanted: tuple[str, ...]) -> str:
-    if outcome.model_status == "failed":
-        return "failed"
+    if outcome.model_status != "done":
+        return str(outcome.model_status)
     found, early_found = outcome.model_label in wanted, outcome.label_before_reflection in wanted
     if found != early_found:
         return "added" if found else "removed"

@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, time
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, null, select
 
 from serow.pipeline.terms import distinct_terms
-from serow.store.entries import SERIAL_BITS, Entry, entries, key_at, tallies
+from serow.store.entries import SERIAL_MASK, Entry, entries, key_at, tallies
 from serow.store.results import Result, as_result, current_of, select_results
 from serow.store.reviews import reviews
 from serow.store.schema import outcomes
 from serow.store.search import newest_keys
 
 EVERY_LABEL = "*"
-MOST_COPIES = 20
+MOST_COPIES = 100
 LAST_KEY = 2**63 - 1
 
 Words = Annotated[str, Meta(max_length=300)]
@@ -55,6 +55,18 @@ class Item(Struct):
     """From before reflection."""
     copies: list["Item"] = []
 
+    @property
+    def is_overturned(self) -> bool:
+        """Whether reflection changed the model's label."""
+        return self.result.label_before_reflection != self.result.model_label
+
+    @property
+    def why(self) -> str | None:
+        """The model's reason for the label that is shown, where it gave one."""
+        if self.label == self.result.model_label:
+            return self.result.explanation
+        return self.first_explanation if self.label == self.result.label_before_reflection else None
+
 
 class Listing(NamedTuple):
     items: list[Item]
@@ -63,25 +75,38 @@ class Listing(NamedTuple):
 
 
 def days(first: date, last: date) -> range:
-    return range(
-        key_at(first), min(key_at(last) + ((timedelta(1) // timedelta(minutes=1)) << SERIAL_BITS), LAST_KEY)
-    )
+    """The keys of these days and those between."""
+    return range(key_at(first), key_at(datetime.combine(last, time.max), SERIAL_MASK))
 
 
 def list_stories(connection: Connection, wanted: Filter, early: bool, size: int) -> Listing:
-    """Newest first. A story stands at its newest copy, so pages that follow leave it out."""
-    words, facets, span = distinct_terms(wanted.q), wanted.facets(early), wanted.keys
-    if wanted.q.strip() and not words:
-        return Listing([], None)
-    keys = newest_keys(connection, words, facets, range(span.start, min(span.stop, wanted.before)), size + 1)
-    page = _entries(connection, entries.c.key.in_(keys[:size]))
-    if not words:
-        stories = {entry.story for entry in page if entry.story}
-        its = (entries.c.story.in_(stories), entries.c.key >= span.start, entries.c.key < span.stop)
-        copies = [one for one in _entries(connection, *its, limit=100 * size) if facets <= one.facets()]
-        page = sorted({one.key: one for one in (*page, *copies)}.values(), key=lambda one: -one.key)
-    groups = [group for group in by_story(page) if group[0].key < wanted.before]
-    return Listing(load_items(connection, groups, early), keys[size - 1] if len(keys) > size else None)
+    """Newest first. A story stands at its newest copy, so the pages that follow leave it out."""
+    page, before = _page(connection, wanted, early, size)
+    if not wanted.q.strip():
+        stories, span, facets = (
+            {entry.story for entry in page if entry.story},
+            wanted.keys,
+            wanted.facets(early),
+        )
+        copies = _entries(connection, entries.c.story.in_(stories), limit=MOST_COPIES * size)
+        page += [one for one in copies if one.key in span and facets <= one.facets()]
+        page = sorted({one.key: one for one in page}.values(), key=lambda one: -one.key)
+    groups = [group[: 1 + MOST_COPIES] for group in by_story(page) if group[0].key < wanted.before]
+    return Listing(load_items(connection, groups, early), before)
+
+
+def list_results(connection: Connection, wanted: Filter, early: bool, size: int) -> Listing:
+    """Every copy on its own, with its text."""
+    page, before = _page(connection, wanted, early, size)
+    return Listing(load_items(connection, [[entry] for entry in page], early, with_text=True), before)
+
+
+def _page(connection: Connection, wanted: Filter, early: bool, size: int) -> tuple[list[Entry], int | None]:
+    if not (words := distinct_terms(wanted.q)) and wanted.q.strip():
+        return [], None
+    span = range(wanted.keys.start, min(wanted.keys.stop, wanted.before))
+    keys = newest_keys(connection, words, wanted.facets(early), span, size + 1)
+    return _entries(connection, entries.c.key.in_(keys[:size])), keys[size - 1] if len(keys) > size else None
 
 
 def by_story(page: Iterable[Entry]) -> list[list[Entry]]:
@@ -97,7 +122,6 @@ def load_items(
     """An item for each group of one topic's entries: its first, with the others as copies."""
     if not groups:
         return []
-    groups = [group[: 1 + MOST_COPIES] for group in groups]
     query = select_results()
     if not with_text:
         columns = query.selected_columns
@@ -144,10 +168,10 @@ def draw(
     return None if key is None else _entries(connection, entries.c.key == key)[0]
 
 
-def read_tallies(connection: Connection, topic: str, facet: str) -> Sequence[Row[Any]]:
+def read_tallies(connection: Connection, topic: str, facet: str) -> Sequence[tuple[Any, ...]]:
     its = (tallies.c.facet == facet, tallies.c.topic == topic, tallies.c.number > 0)
     names = ("value", "stratum", "verdict", "drawn_from", "number")
-    return connection.execute(select(*(tallies.c[name] for name in names)).where(*its)).all()
+    return list(map(tuple, connection.execute(select(*(tallies.c[name] for name in names)).where(*its))))
 
 
 class Count(NamedTuple):

@@ -166,3 +166,20 @@ def count_results(connection: Connection, selection: Selection) -> int:
     return connection.execute(
         select(func.count()).select_from(joined).where(*selection.conditions())
     ).scalar_one()
+
+
+def reviewed_results(connection: Connection, topic: str, limit: int) -> list[Result]:
+    """The latest reviews first."""
+    query = select_results().where(reviews.c.topic == topic).order_by(reviews.c.reviewed_at.desc())
+    return [as_result(row) for row in connection.execute(query.limit(limit))]
+
+
+def current_articles(connection: Connection, topic: str, after: int, limit: int) -> list[Row[Any]]:
+    """A page of the articles that have a result for the topic, in the order of their subjects."""
+    query = select(outcomes.c.subject, articles.c.id, articles.c.content).select_from(joined)
+    its = (outcomes.c.is_current, outcomes.c.topic == topic, outcomes.c.subject > after)
+    return list(
+        connection.execute(
+            query.where(*its, articles.c.text.is_not(None)).order_by(outcomes.c.subject).limit(limit)
+        )
+    )

@@ -24,7 +24,7 @@ _FTS = text(
 # GIN knows no order. What is common is found among the newest rows, and what is rare can be sorted.
 _AMONG_NEWEST = text(
     "SELECT key FROM (SELECT key, terms FROM search_terms WHERE key >= :low AND key < :high "
-    f"ORDER BY key DESC LIMIT {RECENT}) AS newest WHERE terms @@ CAST(:query AS tsquery) "
+    "ORDER BY key DESC LIMIT :recent) AS newest WHERE terms @@ CAST(:query AS tsquery) "
     "ORDER BY key DESC LIMIT :limit"
 )
 _THROUGH_GIN = text(
@@ -64,5 +64,5 @@ def newest_keys(
         query = " ".join(f'"{term}"{"*" * prefix}' for term, prefix in wanted.items())
         return list(connection.scalars(_FTS, bounds | {"query": query}))
     values = bounds | {"query": " & ".join(f"'{term}'{':*' * prefix}" for term, prefix in wanted.items())}
-    found = list(connection.scalars(_AMONG_NEWEST, values))
+    found = list(connection.scalars(_AMONG_NEWEST, values | {"recent": RECENT}))
     return found if len(found) == limit else list(connection.scalars(_THROUGH_GIN, values))

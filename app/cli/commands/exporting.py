@@ -33,7 +33,7 @@ def export(
     ] = 0,
 ) -> None:
     """Write the current row for each article and topic."""
-    from serow.app.exports import WRITERS, replacing
+    from serow.app.exports import WRITERS, replacing, write_results
 
     form = (form or (output and output.suffix[1:]) or "jsonl").lower()
     if form not in WRITERS:
@@ -45,4 +45,4 @@ def export(
             raise BadParameter("that file is the database. Name another with -o.")
         results = serow.results(topic=topic, label=label, run=run, since=since and since.date(), after=after)
         with replacing(output) if output else sys.stdout.buffer as file:
-            WRITERS[form](results, file)
+            write_results(results, file, form)

@@ -42,6 +42,7 @@ def upgrade() -> None:
         sa.Column("miss_less", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("definition", sa.Text(), nullable=True),
         sa.Column("examples", sa.Text(), nullable=True),
+        sa.Column("retired", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(

@@ -1,0 +1,82 @@
+"""The commands that send results to people, and take their labels back."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Exit, Option, Typer
+
+from serow.app.cli.connecting import Flags, endpoint_options, opened, place_options
+from serow.app.cli.groups import given, with_options
+
+commands = Typer()
+
+
+@commands.command()
+@with_options(endpoint=endpoint_options, place=place_options)
+def digest(
+    endpoint: Flags,
+    place: Flags,
+    form: Annotated[
+        str | None, Option("--format", help="md, html, xlsx or csv.  [default: by the file's name, or md]")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE")] = None,
+    send: Annotated[bool, Option("--send", help="Deliver it to the recipients under [digest].")] = False,
+    preview: Annotated[
+        bool, Option("--preview", help="Leave these articles for the next digest too.")
+    ] = False,
+    topic: Annotated[list[str] | None, Option(metavar="NAME", help="Only these topics.")] = None,
+    language: Annotated[str | None, Option(help="Translate titles and summaries into it.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="The chat model that translates.")] = None,
+) -> None:
+    """What is new and relevant since the last digest."""
+    from serow.app import digests
+    from serow.app.cli.progress import EXIT_WITH_FAILURES
+    from serow.app.cli.terminal import say
+    from serow.app.digests.formats import FORMATS
+    from serow.app.digests.settings import digest_settings
+    from serow.app.exports import replacing
+
+    if send and (form or output or preview):
+        raise BadParameter("--send delivers by e-mail or webhook, and takes no --format, -o or --preview.")
+    form = (form or (output and output.suffix[1:]) or "md").lower().replace("markdown", "md")
+    if form not in FORMATS:
+        raise BadParameter(f"'{form}' is none of: {', '.join(FORMATS)}. Choose one with --format.")
+    if form == "xlsx" and not output and sys.stdout.isatty():
+        raise BadParameter("xlsx is not text. Name a file with -o.")
+    with opened(place | endpoint, create=False) as serow:
+        settings = digest_settings(serow.settings, **given(topics=topic, language=language, model=model))
+        if send:
+            errors = digests.send(serow, settings)
+            for recipient, error in errors.items():
+                say(f"{recipient}: {error or 'up to date'}", "yellow" if error else "")
+            raise Exit(EXIT_WITH_FAILURES if any(errors.values()) else 0)
+        made = digests.compose(serow, settings)
+        if made.is_empty:
+            say("Nothing is new since the last digest.")
+            if output and output.exists():
+                return
+        with replacing(output) if output else sys.stdout.buffer as file:
+            file.write(FORMATS[form](made))
+        if not preview:
+            digests.mark_told(serow, made)
+
+
+@commands.command("import-reviews")
+@with_options(place=place_options)
+def import_reviews(
+    sheet: Annotated[Path, Argument(metavar="FILE", help="An export or digest, with `review` filled in.")],
+    place: Flags,
+    topic: Annotated[str | None, Option(metavar="NAME", help="For a sheet without a `topic` column.")] = None,
+) -> None:
+    """Take people's labels from a spreadsheet."""
+    from serow.app import review_sheets
+    from serow.app.cli.progress import EXIT_WITH_FAILURES
+    from serow.app.cli.terminal import say
+
+    with opened(place, create=False) as serow:
+        report = review_sheets.import_reviews(serow, sheet, topic)
+    for problem in report.problems:
+        say(f"Rejected {problem}", "yellow")
+    say(str(report))
+    raise Exit(EXIT_WITH_FAILURES if report.rejected else 0)

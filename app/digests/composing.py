@@ -1,0 +1,93 @@
+"""Gathering a digest."""
+
+import logging
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from serow.app.api import Serow
+from serow.app.asking import AskingKeywords
+from serow.app.digests.settings import DigestSettings, digest_settings
+from serow.app.own_topics import known_topic
+from serow.app.rewriting import translate
+from serow.pipeline.errors import SerowError
+from serow.producer.languages import language_code
+from serow.store.catalogue import catch_up
+from serow.store.desk_topics import last_uses, missing_less
+from serow.store.digest_readers import Reader, load_reader, release
+from serow.store.news import News, news_of
+
+log = logging.getLogger(__name__)
+
+MOST_LISTED = 500
+HERE = "here"
+"""The reader of digests that are printed or saved rather than sent."""
+
+
+class Digest(NamedTuple):
+    reader: Reader
+    """As it stood before this digest."""
+    through: int
+    made_at: float
+    topics: list[News]
+    translations: dict[str, str]
+
+    @property
+    def is_empty(self) -> bool:
+        return all(news.is_empty for news in self.topics)
+
+    def translated(self, text: str | None) -> str:
+        return self.translations.get(text or "", text or "")
+
+
+def reader_name(recipient: str, topics: Sequence[str]) -> str:
+    """Each choice of topics has its own place, so that a digest of one topic skips nothing in another."""
+    return f"{recipient} ({', '.join(sorted(topics))})" if topics else recipient
+
+
+def compose(serow: Serow, settings: DigestSettings | None = None, recipient: str = HERE) -> Digest:
+    """It holds the same articles, and any newer ones, until `mark_told` is called."""
+    settings = settings or digest_settings(serow.settings)
+    for name in settings.topics:
+        known_topic(serow.database, name)
+    with serow.database.read() as connection:
+        reader = load_reader(connection, reader_name(recipient, settings.topics))
+    changes, made_at = range(reader.through + 1, catch_up(serow.database) + 1), time.time()
+    recent_from = datetime.min
+    if reader.told_at:
+        recent_from = datetime.fromtimestamp(reader.told_at) - timedelta(settings.backfill_days)
+    with serow.database.read() as connection:
+        early = missing_less(connection)
+        topics = [
+            news_of(connection, name, name in early, changes, recent_from, MOST_LISTED)
+            for name in settings.topics or sorted(last_uses(connection))
+        ]
+    return Digest(reader, changes.stop - 1, made_at, topics, _translations(serow, settings, topics))
+
+
+def mark_told(serow: Serow, digest: Digest) -> None:
+    """The reader's next digest starts where this one ended."""
+    reader = digest.reader._replace(failures=0, error=None)
+    if not digest.is_empty:
+        reader = reader._replace(through=digest.through, told_at=digest.made_at)
+    with serow.database.write() as connection:
+        release(connection, reader)
+
+
+def _translations(serow: Serow, settings: DigestSettings, topics: Sequence[News]) -> dict[str, str]:
+    """News must not wait for a translator, so what cannot be translated goes as it is."""
+    results = (story.result for news in topics for story in news.stories)
+    foreign = (one for one in results if one.language != language_code(settings.language))
+    texts = list(dict.fromkeys(text for one in foreign for text in (one.title, one.summary) if text))
+    if not (settings.language and texts):
+        return {}
+    asking = AskingKeywords(model=settings.model, topic="conservation")
+    if settings.max_cost is not None:
+        asking["max_cost"] = settings.max_cost
+    try:
+        translations = translate(serow, texts, settings.language, **asking)
+    except SerowError as error:
+        log.warning("The digest is not translated. %s", error)
+        return {}
+    return {text: made for text, made in zip(texts, translations, strict=True) if made and made != text}

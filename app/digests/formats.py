@@ -1,0 +1,127 @@
+"""A digest as HTML, Markdown, a spreadsheet or chat messages. In each, an article's text stays text."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+from io import BytesIO
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from serow.app.digests.composing import Digest
+from serow.app.exports import write_results
+from serow.app.rendering import counted, day, headline, render, shorten, web_link
+from serow.store.listing import Item
+from serow.store.news import News
+
+LONGEST_SUMMARY = 700
+# Slack cuts a message at 40,000 characters, and Mattermost at 16,383.
+LONGEST_MESSAGE = 12_000
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|#!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def subject(digest: Digest) -> str:
+    new = counted(sum(news.new for news in digest.topics), "new article")
+    return f"Serow digest, {day(date.fromtimestamp(digest.made_at))}: {new}"
+
+
+def remarks(digest: Digest, news: News) -> list[str]:
+    """The topic's figures, in words."""
+    counts = {
+        "Further new articles, too many to list": news.new - len(news.listed),
+        "Older articles found while backfilling": news.backfilled,
+        "Earlier articles reclassified as relevant": news.gained,
+        "Earlier articles reclassified as not relevant": news.lost,
+    }
+    lines = [f"{name}: {number:,}." for name, number in counts.items() if number]
+    if lines:
+        lines.append(f"These are on the review page, and in: serow export --after {digest.reader.through}")
+    if news.failed:
+        lines.append(f"Failed, and so not yet judged: {news.failed:,}.")
+    return [f"{news.new:,} new, of {counted(news.read, 'article')} read.", *lines]
+
+
+def as_html(digest: Digest) -> str:
+    return render("digest.html", digest=digest, subject=subject(digest), remarks=remarks)
+
+
+def as_markdown(digest: Digest) -> str:
+    def escape(text: str) -> str:
+        return _MARKDOWN.sub(lambda mark: f"\\{mark[0]}", _one_line(text))
+
+    blocks = _blocks(digest, escape, "[{text}]({url})", heading="## {}", title="### {}")
+    return "\n\n".join([f"# {subject(digest)}", *("\n\n".join(block) for block in blocks)]) + "\n"
+
+
+def as_messages(digest: Digest) -> list[str]:
+    """In Slack's markup. A zero-width space after each @ keeps an article from calling on a whole channel."""
+
+    def escape(text: str) -> str:
+        return html.escape(_one_line(text), quote=False).replace("@", "@\u200b")
+
+    messages = [f"*{subject(digest)}*"]
+    for block in map("\n".join, _blocks(digest, escape, "<{url}|{text}>", heading="*{}*", title="*{}*")):
+        if len(messages[-1]) + len(block) > LONGEST_MESSAGE:
+            messages.append(block)
+        else:
+            messages[-1] += f"\n\n{block}"
+    return messages
+
+
+def as_sheet(digest: Digest, form: str = "xlsx") -> bytes:
+    """With a `review` column to fill in and import."""
+    results = [item.result for news in digest.topics for item in news.listed]
+    if digest.translations:
+        results = [
+            replace(
+                one,
+                extra=one.extra
+                | {
+                    f"translated_{name}": digest.translated(getattr(one, name))
+                    for name in ("title", "summary")
+                },
+            )
+            for one in results
+        ]
+    write_results(results, file := BytesIO(), form)
+    return file.getvalue()
+
+
+FORMATS: dict[str, Callable[[Digest], bytes]] = {
+    "md": lambda digest: as_markdown(digest).encode(),
+    "html": lambda digest: as_html(digest).encode(),
+    "xlsx": as_sheet,
+    "csv": lambda digest: as_sheet(digest, "csv"),
+}
+
+
+def _blocks(
+    digest: Digest, escape: Callable[[str], str], link: str, heading: str, title: str
+) -> Iterator[list[str]]:
+    def linked(item: Item, text: str) -> str:
+        url = web_link(item.result.url)
+        return link.format(text=escape(text), url=quote(url, safe="%/:?#&=@+,;~")) if url else escape(text)
+
+    for news in digest.topics:
+        yield [heading.format(escape(news.topic)), *map(escape, remarks(digest, news))]
+        for story in news.stories:
+            result = story.result
+            about = [escape(one) for one in (shorten(result.source, 80), day(story.day)) if one]
+            also = [
+                linked(one, shorten(one.result.source or headline(one.result), 80)) for one in story.copies
+            ]
+            lines = (
+                title.format(linked(story, headline(result))),
+                escape(shorten(digest.translations.get(result.title), LONGEST_SUMMARY)),
+                " · ".join(about + ([f"also in {', '.join(also)}"] if also else [])),
+                escape(shorten(digest.translated(result.summary), LONGEST_SUMMARY)),
+                story.why and escape(f"Why: {shorten(story.why, LONGEST_SUMMARY)}"),
+            )
+            yield [line for line in lines if line]
+
+
+def _one_line(text: str) -> str:
+    return _CONTROLS.sub("", " ".join(text.split()))

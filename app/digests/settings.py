@@ -1,0 +1,64 @@
+"""The `[digest]` table of serow.toml."""
+
+import os
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from serow.pipeline.errors import SerowError
+from serow.pipeline.options import RunOptions
+from serow.producer.web.settings import checked
+from serow.producer.web.watched import seconds
+from serow.workers.settings import Settings
+
+Address = Annotated[str, Meta(pattern=r"\A[^\r\n,;@]+@[^\s,;@]+\Z")]
+
+
+class DigestSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    every: str = "7d"
+    topics: tuple[str, ...] = ()
+    """By default, all that have been run."""
+    to: tuple[Address, ...] = ()
+    sender: Address = ""
+    smtp: str = ""
+    webhook: str = ""
+    language: str = ""
+    model: str = ""
+    max_cost: Annotated[float, Meta(ge=0)] | None = None
+    backfill_days: Annotated[int, Meta(ge=0, le=36_500)] = 14
+    """What was published longer than this before the last digest is counted rather than listed."""
+
+    @property
+    def seconds(self) -> float:
+        return seconds(self.every)
+
+
+def digest_settings(settings: Settings, **flags: Any) -> DigestSettings:
+    table = {"model": settings.model} | settings.digest | flags
+    table |= {name: [table[name]] for name in ("to", "topics") if isinstance(table.get(name), str)}
+    found = checked(table, DigestSettings, "[digest]")
+    found = replace(found, webhook=os.environ.get("SEROW_WEBHOOK") or found.webhook)
+    seconds(found.every)
+    if found.to and not _is_address(found.smtp, "smtp", "smtps"):
+        raise SerowError(
+            '[digest]: to send e-mail, give a server, as in smtp = "smtp://user@mail.example.org:587".'
+        )
+    if found.to and urlsplit(found.smtp).password:
+        raise SerowError("[digest]: take the password out of `smtp`, and set SEROW_SMTP_PASSWORD instead.")
+    if found.webhook and not _is_address(found.webhook, "https", "http"):
+        raise SerowError("[digest]: the webhook must be an address that starts with https://.")
+    if found.language and RunOptions(model=found.model).is_local:
+        raise SerowError(
+            "Only a chat model can translate. Name one with --model, or as `model` under [digest]."
+        )
+    return found
+
+
+def _is_address(written: str, *schemes: str) -> bool:
+    try:
+        url = urlsplit(written)
+        return url.scheme in schemes and bool(url.hostname) and url.port != 0 and len(written.split()) == 1
+    except ValueError:
+        return False

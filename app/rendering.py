@@ -1,0 +1,71 @@
+"""The HTML templates of pages and digests, and the ways they write figures."""
+
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from serow.store.results import Result
+
+
+def web_link(url: str | None) -> str | None:
+    """Only http and https addresses become links."""
+    return url if url and url[:8].lower().startswith(("http://", "https://")) else None
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
+
+
+def moment(seconds: float | None) -> str:
+    if not seconds:
+        return "never"
+    when = datetime.fromtimestamp(seconds, UTC).astimezone()
+    return f"{day(when)}, {when:%H:%M}"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "cost unknown"
+    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+
+
+def shorten(text: str | None, length: int) -> str:
+    """At a space where there is one, so that no letter loses its vowel sign."""
+    if len(text := text or "") <= length:
+        return text
+    head = text[:length]
+    return f"{head.rpartition(' ')[0] if ' ' in head[length // 2 :] else head}…"
+
+
+def headline(result: Result) -> str:
+    return shorten(result.title, 300) or shorten(result.summary or result.text, 110) or "Untitled"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
+
+
+_templates = Environment(
+    loader=FileSystemLoader([Path(__file__).parent / part / "templates" for part in ("web", "digests")]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    one.__name__: one for one in (web_link, day, moment, dollars, shorten, headline, counted)
+}
+_templates.filters |= {
+    "number": lambda number: f"{round(number):,}",
+    "percent": lambda share: f"{share:.0%}",
+    "spoken": lambda label: label.replace("_", " "),
+    # Nepali puts a space before the danda, which must not start a line.
+    "glued": lambda text: text.replace(" ।", "\u00a0।"),
+}
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(values)

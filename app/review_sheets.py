@@ -1,0 +1,143 @@
+"""Taking reviews back from a spreadsheet."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection, Row
+
+from serow.app.api import Serow
+from serow.app.exports import FORMULA_STARTS
+from serow.app.rendering import counted
+from serow.app.reviews import as_review
+from serow.pipeline.errors import SerowError
+from serow.producer import records
+from serow.producer.cleaning import as_words
+from serow.producer.columns import find_fields, plain
+from serow.producer.documents import Reading
+from serow.producer.options import ReadOptions
+from serow.producer.streams import Document
+from serow.store.catalogue import results_named
+from serow.store.desk_topics import load_versions
+from serow.store.reviews import Review, save_reviews
+
+BATCH = 200
+SHOWN_PROBLEMS = 100
+
+Cells = dict[str, str]
+
+
+class Imported(Struct):
+    saved: int = 0
+    unchanged: int = 0
+    blank: int = 0
+    rejected: int = 0
+    problems: list[str] = []
+    """The place and the reason, for the first hundred rejected rows."""
+
+    def __str__(self) -> str:
+        return (
+            f"{counted(self.saved, 'review')} saved, {self.unchanged:,} already there, "
+            f"{counted(self.blank, 'row')} without a review, {self.rejected:,} rejected."
+        )
+
+    def reject(self, place: str, reason: object) -> None:
+        self.rejected += 1
+        if len(self.problems) < SHOWN_PROBLEMS:
+            self.problems.append(f"{place}: {reason}")
+
+
+def import_reviews(serow: Serow, sheet: str | Path, topic: str | None = None) -> Imported:
+    """From any table with a `review` column and an `id` or `url`. `topic` is for rows that name none."""
+    report = Imported()
+    rows = _filled_rows(Path(sheet), report)
+    while batch := list(islice(rows, BATCH)):
+        fresh: dict[tuple[str, int], Review] = {}
+        with serow.database.read() as connection:
+            for place, cells in batch:
+                try:
+                    review = _new_review(connection, cells, cells.get("topic") or topic)
+                except SerowError as problem:
+                    report.reject(place, problem)
+                    continue
+                if review:
+                    fresh[review.topic, review.subject] = review
+                report.saved += bool(review)
+                report.unchanged += not review
+        with serow.database.write() as connection:
+            save_reviews(connection, list(fresh.values()))
+    return report
+
+
+def _filled_rows(path: Path, report: Imported) -> Iterator[tuple[str, Cells]]:
+    if not path.is_file():
+        raise SerowError(f"There is no file named {path}.")
+    # The readers look for the header row by its text column, and here that is the review.
+    document = Document(path.name, lambda: path.open("rb"), ReadOptions(columns={"text": "review"}))
+    for row in Reading(document)._items():
+        if isinstance(row, records.Rejected):
+            report.reject(*row)
+        elif not isinstance(row, records.Row):
+            raise SerowError(f"{path.name} is not a table with a `review` column.")
+        elif (cells := _cells(row)).get("review"):
+            yield records.place_in(path.name, row.place), cells
+        elif cells.get("reviewnote"):
+            report.reject(
+                records.place_in(path.name, row.place), "It has a note but no label under `review`."
+            )
+        else:
+            report.blank += 1
+
+
+def _cells(row: records.Row) -> Cells:
+    places = {plain(name): at for at, name in reversed(list(enumerate(row.names)))} | find_fields(
+        row.names, {}
+    )
+    wanted = ("id", "url", "title", "topic", "label", "review", "reviewnote", "reviewedat", "serowid")
+    cells = {name: as_words(row.values[places[name]]) for name in wanted if name in places}
+    # A CSV export puts an apostrophe before what would be a formula.
+    return {
+        name: cell[1:] if cell[:1] == "'" and cell.startswith(FORMULA_STARTS, 1) else cell
+        for name, cell in cells.items()
+    }
+
+
+def _new_review(connection: Connection, cells: Cells, topic: str | None) -> Review | None:
+    outcome = _result_meant(connection, cells, topic)
+    asked = load_versions(connection, [outcome.version])[outcome.version]
+    review = as_review(outcome, asked, cells["review"], cells.get("reviewnote") or outcome.review_note or "")
+    # A cell that still holds what was exported must not undo a review that was made since.
+    is_as_exported = bool(cells.get("reviewedat")) and cells["review"] == cells.get("label")
+    if outcome.review and outcome.review != review.label and is_as_exported:
+        return None
+    is_same = outcome.review == review.label and as_words(outcome.review_note) == as_words(review.note)
+    return None if is_same else review
+
+
+def _result_meant(connection: Connection, cells: Cells, topic: str | None) -> Row[Any]:
+    """No key is trusted alone: spreadsheets spoil ids, files share them, and databases number apart."""
+    keys: dict[str, str | int | None] = {"serow_id": None, "id": cells.get("id"), "url": cells.get("url")}
+    if re.fullmatch(r"[0-9]{1,18}", cells.get("serowid", "")):
+        keys["serow_id"] = int(cells["serowid"])
+    checks = [name for name in ("title", "url") if cells.get(name)] or [
+        name for name in ["id"] if cells.get(name)
+    ]
+    found: list[Row[Any]] = []
+    for name, value in keys.items():
+        if value and not found:
+            named = results_named(connection, topic, name, value)
+            found = [
+                one for one in named if not checks or any(cells[at] == getattr(one, at) for at in checks)
+            ]
+    if not found:
+        raise SerowError(
+            f"No article{f' of the topic {topic!r}' if topic else ''} matches this row's id, url and title."
+        )
+    if len(found) > 1:
+        raise SerowError(
+            "Several results match this row. Keep the `serow_id` and `topic` columns in the sheet."
+        )
+    return found[0]

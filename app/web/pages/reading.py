@@ -1,0 +1,83 @@
+"""The front page, one article, and downloads."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Annotated, BinaryIO, Literal, cast
+
+from aiohttp import web
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from serow.app.exports import write_results
+from serow.app.web.visits import Routes, Visit
+from serow.store.database import Database
+from serow.store.entries import FOUND
+from serow.store.listing import Filter, Item, count_by, entry_of, list_results, list_stories, load_items
+from serow.store.results import PAGE, Result
+
+SIZE = 30
+OFFERED = 200
+
+SerowId = Annotated[int, Meta(ge=1, le=2**62)]
+
+
+class Chosen(Struct):
+    id: SerowId
+
+
+class Download(Struct):
+    format: Literal["xlsx", "csv"] = "xlsx"
+
+
+def front(visit: Visit) -> web.Response:
+    wanted, miss_less = _filter(visit), visit.miss_less
+    with visit.database.read() as connection:
+        listing = list_stories(connection, wanted, miss_less, SIZE)
+        counts = {
+            facet: count_by(connection, wanted.topic, facet, FOUND[miss_less], OFFERED)
+            for facet in ("label", "language", "source")
+        }
+    chosen = {
+        name: visit.fields[name]
+        for name in ("q", "label", "language", "source", "since", "until")
+        if name in visit.fields
+    }
+    return visit.page("front.html", listing=listing, counts=counts, chosen=chosen)
+
+
+def article(visit: Visit) -> web.Response:
+    return visit.page("article.html", item=load_item(visit, visit.read(Chosen).id))
+
+
+def load_item(visit: Visit, *serow_ids: int) -> Item:
+    """The first article, with the others as its copies."""
+    name, miss_less = visit.topic.name, visit.miss_less
+    with visit.database.read() as connection:
+        group = [entry for one in serow_ids if (entry := entry_of(connection, name, one))]
+        if not group:
+            raise web.HTTPNotFound(text="This topic has no such article.")
+        return load_items(connection, [group], miss_less, with_text=True)[0]
+
+
+def download(visit: Visit) -> web.Response:
+    """All that the front page lists under its filters."""
+    form, file = visit.read(Download).format, tempfile.TemporaryFile()  # noqa: SIM115 (the reply closes it)
+    write_results(_listed(visit.database, _filter(visit), visit.miss_less), cast(BinaryIO, file), form)
+    file.seek(0)
+    headers = {"Content-Disposition": f'attachment; filename="serow.{form}"'}
+    return web.Response(body=file, content_type="application/octet-stream", headers=headers)
+
+
+def _filter(visit: Visit) -> Filter:
+    return replace(visit.read(Filter), topic=visit.topic.name)
+
+
+def _listed(database: Database, wanted: Filter, miss_less: bool) -> Iterator[Result]:
+    before: int | None = wanted.before
+    while before is not None:
+        with database.read() as connection:
+            items, before = list_results(connection, replace(wanted, before=before), miss_less, PAGE)
+        yield from (item.result for item in items)
+
+
+routes: Routes = {"GET /": front, "GET /article": article, "GET /download": download}

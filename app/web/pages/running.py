@@ -1,0 +1,117 @@
+"""Runs: starting them from an upload, following and steering them. And the sources that feed them."""
+
+import hashlib
+import shutil
+import threading
+from functools import partial
+from typing import Literal
+
+from aiohttp import web
+
+from serow.app.api import Feed
+from serow.app.asking import Asking
+from serow.app.digests.sending import due_at, readers
+from serow.app.digests.settings import digest_settings
+from serow.app.watching import Watch, source_health
+from serow.app.web.pages.reading import SerowId
+from serow.app.web.site import Site
+from serow.app.web.visits import Routes, Visit, see
+from serow.app.web.work import Cap, Work, asking_of, begin, consent, models
+from serow.producer.inputs import ReadOptions, sources_of
+from serow.store.desk_topics import runs_to_show
+from serow.store.status import RunStatus, run_statuses
+
+SHOWN_RUNS = 15
+
+
+class Steering(Cap, kw_only=True):
+    run: SerowId
+    action: Literal["pause", "resume", "retry", "cancel"]
+
+
+def overview(visit: Visit) -> web.Response:
+    with visit.database.read() as connection:
+        runs = run_statuses(connection, runs_to_show(connection, SHOWN_RUNS))
+    errands = {name: one for name, one in list(visit.site.errands.items()) if name.startswith("run ")}
+    return visit.page("runs.html", runs=runs, errands=errands, models=models(visit))
+
+
+def upload(visit: Visit) -> web.Response:
+    return begin(visit, uploaded_work(visit, visit.link("/runs")))
+
+
+def uploaded_work(visit: Visit, page: str) -> Work:
+    """The file is checked here, so that what is wrong with it is the reply."""
+    asking, path = asking_of(visit), visit.upload()
+    columns = {"text": visit.fields["column"].strip()} if "column" in visit.fields else {}
+    reading = ReadOptions(columns=columns, fetch="fetch" in visit.fields)
+    (source,) = sources_of(path, reading)
+    # A visitor's links may lead to public addresses only.
+    source.name, source.origin = path.name, ""
+    try:
+        intake = visit.serow.intake([source], reading)
+    except BaseException:
+        shutil.rmtree(path.parent, ignore_errors=True)
+        raise
+    with path.open("rb") as file:
+        content = hashlib.file_digest(file, "sha256").hexdigest()
+    # The same file again is the same run, wherever it was put.
+    intake.fingerprint = (content, reading)
+
+    def carry_out(asking: Asking) -> RunStatus:
+        try:
+            return run_feed(visit.site, intake, asking)
+        finally:
+            shutil.rmtree(path.parent, ignore_errors=True)
+
+    name = f"run {content} {asking.topics[0].version} {asking.options.model}"
+    return Work(name, path.name, asking, carry_out, lambda asking: None, page)
+
+
+def run_feed(site: Site, articles: Feed, asking: Asking) -> RunStatus:
+    """It returns once the articles are queued. The server's crew does the rest."""
+    site.serow.crew.warm_up(asking.options)
+    run_id = site.serow.open(articles, asking)
+    site.tended.add(run_id)
+    articles.feed(site.database, run_id)
+    return site.serow.status(run_id)
+
+
+def steer(visit: Visit) -> web.Response:
+    asked, serow = visit.read(Steering), visit.serow
+    getattr(serow, asked.action)(asked.run)
+    if asked.action in ("resume", "retry"):
+        serow.crew.take_on(asked.run)
+        visit.site.tended.add(asked.run)
+    return see(visit.link("/runs"))
+
+
+def sources(visit: Visit) -> web.Response:
+    settings = digest_settings(visit.serow.settings)
+    return visit.page(
+        "sources.html",
+        sources=source_health(visit.serow),
+        is_configured=bool(visit.serow.settings.sources),
+        watch=visit.site.errands.get("watch"),
+        readers={name: (one, due_at(one, settings)) for name, one in readers(visit.serow, settings).items()},
+    )
+
+
+def start_watching(site: Site) -> None:
+    """It starts again whenever `site.rewatch` is set, with the topics as they then stand."""
+
+    def keep_watch(watch: Watch) -> None:
+        while watch.run(site.rewatch).state != "cancelled" and not site.stopping.is_set():
+            site.rewatch = threading.Event()
+            watch = Watch(site.serow)
+
+    site.start("watch", "Watching the sources", partial(keep_watch, Watch(site.serow)))
+
+
+routes: Routes = {
+    "GET /runs": overview,
+    "POST /runs": upload,
+    "POST /runs/steer": steer,
+    "POST /consent": consent,
+    "GET /sources": sources,
+}

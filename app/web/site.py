@@ -1,0 +1,115 @@
+"""What the pages share while the server runs, and the work that goes on behind them."""
+
+import logging
+import secrets
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aiohttp.web import AppKey
+from sqlalchemy.exc import DBAPIError
+
+from serow.app.api import Serow
+from serow.pipeline.errors import SerowError
+from serow.store import catalogue
+from serow.store.database import first_line
+
+log = logging.getLogger(__name__)
+
+IDLE_SECONDS, RETRY_SECONDS = 0.25, 5
+REMEMBERED = 20
+
+
+@dataclass
+class Errand:
+    """Work that outlasts a request."""
+
+    title: str
+    is_over: bool = False
+    outcome: Any = None
+    error: str | None = None
+
+
+class Site:
+    def __init__(self, serow: Serow, token: str | None = None) -> None:
+        self.serow, self.database, self.token = serow, serow.database, token
+        self.secret = token or secrets.token_hex()
+        self.errands: dict[str, Errand] = {}
+        self.offers: dict[str, Any] = {}
+        """Paid work that has been estimated, and waits for the user's consent."""
+        self.tended: set[int] = set()
+        """The runs that were started or resumed here."""
+        self.rewatch = threading.Event()
+        self.stopping = threading.Event()
+        self.uploading = tempfile.TemporaryDirectory(prefix="serow-uploads-", ignore_cleanup_errors=True)
+        self.uploads = Path(self.uploading.name)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        keeper = threading.Thread(target=self._keep_catalogue, name="serow-catalogue", daemon=True)
+        with self.uploading, self.serow.crew.on_duty():
+            keeper.start()
+            try:
+                yield
+            finally:
+                self.stopping.set()
+                self.rewatch.set()
+                keeper.join(RETRY_SECONDS)
+
+    def start(self, name: str, title: str, work: Callable[[], Any]) -> None:
+        """On a thread of its own, unless the errand of this name is still under way."""
+        if name in self.errands and not self.errands[name].is_over:
+            return
+        over = [known for known, errand in list(self.errands.items()) if errand.is_over]
+        for old in over[:-REMEMBERED]:
+            self.errands.pop(old, None)
+        self.errands.pop(name, None)
+        errand = self.errands[name] = Errand(title)
+
+        def carry_out() -> None:
+            try:
+                errand.outcome = work()
+            except Exception as error:
+                errand.error = explain(error)
+            errand.is_over = True
+
+        threading.Thread(target=carry_out, name="serow-errand", daemon=True).start()
+
+    def offer(self, work: Any) -> str:
+        for old in list(self.offers)[:-REMEMBERED]:
+            self.offers.pop(old, None)
+        self.offers[ticket := secrets.token_hex()] = work
+        return ticket
+
+    def settle(self) -> None:
+        """Let the next page show what was just done, unless the catalogue is far behind in any case."""
+        with self.database.read() as connection:
+            is_near = catalogue.backlog(connection) <= catalogue.BATCH
+        if is_near:
+            catalogue.catch_up(self.database)
+
+    def _keep_catalogue(self) -> None:
+        cursor, pause = -1, 0.0
+        while not self.stopping.wait(pause):
+            try:
+                before, cursor = cursor, catalogue.advance(self.database)
+                pause = IDLE_SECONDS if cursor - before < catalogue.BATCH else 0
+            except Exception as error:
+                log.warning("The list of articles is not being updated. %s", explain(error))
+                pause = RETRY_SECONDS
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, DBAPIError):
+        return f"The database failed: {first_line(error)}. Mend it, then try again."
+    if isinstance(error, SerowError | OSError):
+        return str(error)
+    log.error("Unexpected error", exc_info=error)
+    return "Something went wrong in Serow. The terminal that runs `serow serve` has the details."
+
+
+SITE = AppKey("site", Site)

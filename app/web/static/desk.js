@@ -1,0 +1,121 @@
+// Every page works without this script. It adds keys, reviewing in place, and live progress.
+"use strict";
+
+const reviewed = [];
+let saving = Promise.resolve();
+
+const cards = () => [...document.querySelectorAll(".card")];
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+function toast(message) {
+  document.getElementById("toast").textContent = message;
+}
+
+function currentCard() {
+  return document.activeElement.closest(".card") ?? document.querySelector(".card:not(.list)");
+}
+
+function select(card) {
+  card?.focus({ preventScroll: true });
+  card?.scrollIntoView({ block: "nearest" });
+}
+
+function move(step) {
+  const all = cards();
+  const at = all.indexOf(currentCard());
+  if (at < 0) select(all.find((card) => card.getBoundingClientRect().top >= 0) ?? all[0]);
+  else if (all[at + step]) select(all[at + step]);
+  else if (step > 0) document.querySelector("a[rel=next]")?.focus();
+}
+
+function press(key) {
+  if (key === "j" || key === "k") return move(key === "j" ? 1 : -1);
+  const selector = `[data-key="${CSS.escape(key)}"]`;
+  const card = (key === "u" && document.getElementById(reviewed.at(-1))) || currentCard();
+  const own = [...(card?.querySelectorAll(selector) ?? [])];
+  const target = own[0] ?? [...document.querySelectorAll(selector)].find((one) => !one.closest(".card"));
+  if (key === "n" && target) {
+    target.parentElement.open = true;
+    target.nextElementSibling.focus();
+  } else if (own.length > 1) {
+    // With several labels to choose from, the key steps through them and Enter takes one.
+    own[(own.indexOf(document.activeElement) + 1) % own.length].focus();
+  } else if (target?.matches("input")) target.focus();
+  else target?.click();
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    const note = event.target.closest(".note");
+    if (note) note.open = false;
+    if (event.target.matches("input") && !note) event.target.blur();
+    else select(currentCard());
+    return;
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
+  // On a Nepali or Arabic layout, the key's place stands for its Latin letter.
+  const key = /^[\x20-\x7e]$/.test(event.key) ? event.key : /^(?:Key|Digit)(.)$/.exec(event.code)?.[1].toLowerCase();
+  if (!key || !/[jkcxnusov/?1-7]/.test(key) || (event.repeat && !/[jk]/.test(key))) return;
+  event.preventDefault();
+  // A key that is pressed while a review is being saved waits its turn.
+  saving = saving.then(() => press(key));
+});
+
+async function save(form, button) {
+  const card = form.closest(".card");
+  const body = new URLSearchParams(new FormData(form, button));
+  let reply;
+  try {
+    reply = await fetch("/reviews", { method: "POST", body, headers: { "X-Fragment": "1" } });
+  } catch {
+    return toast("Not saved: Serow does not answer. Is it still running?");
+  }
+  const page = parse(await reply.text());
+  const fresh = page.querySelector(".card");
+  if (!fresh) return toast(`Not saved: ${page.getElementById("error")?.textContent ?? "reload the page and sign in."}`);
+  toast("");
+  card.replaceWith(fresh);
+  const isUndo = form.matches(".undo");
+  if (reviewed.includes(fresh.id)) reviewed.splice(reviewed.indexOf(fresh.id), 1);
+  if (!isUndo) reviewed.push(fresh.id);
+  select(fresh);
+  if (!isUndo && fresh.matches(".list")) move(1);
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.ariaBusy) return event.preventDefault();
+  if (form.method === "post") form.ariaBusy = "true";
+  if (form.closest(".card:not(.queue)")) {
+    event.preventDefault();
+    saving = save(form, event.submitter).finally(() => (form.ariaBusy = null));
+  }
+});
+
+addEventListener("pageshow", () => document.querySelectorAll("[aria-busy]").forEach((one) => (one.ariaBusy = null)));
+
+document.addEventListener("click", (event) => {
+  if (event.target.matches("[data-back]") && history.length > 1) {
+    event.preventDefault();
+    history.back();
+  }
+  const note = event.target.closest(".note > summary");
+  if (note) setTimeout(() => note.nextElementSibling.focus());
+});
+
+// A part with `data-live` is fetched again until its copy on the server no longer has that mark.
+async function refresh() {
+  const parts = [...document.querySelectorAll("[data-live]")];
+  if (!parts.length) return;
+  const html = document.hidden ? "" : await fetch(location.href).then((reply) => reply.text(), () => "");
+  const page = parse(html);
+  for (const part of parts) {
+    const fresh = page.getElementById(part.id);
+    const focused = part.contains(document.activeElement) && document.activeElement;
+    if (!fresh || fresh.isEqualNode(part) || (focused && focused.matches("input"))) continue;
+    part.replaceWith(fresh);
+    if (focused) document.getElementById(focused.id)?.focus();
+  }
+  setTimeout(refresh, 1000);
+}
+setTimeout(refresh, 1000);

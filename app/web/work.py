@@ -1,0 +1,71 @@
+"""Starting work from a page. Free work starts at once; paid work waits behind its estimate."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from serow.app.asking import Asking, AskingKeywords
+from serow.app.own_topics import with_accepted
+from serow.app.web.visits import Visit, see
+from serow.engines.finetuned import PREFIX, unpinned
+from serow.pipeline.errors import SerowError
+from serow.store.desk_topics import last_uses
+
+Dollars = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+class Cap(Struct):
+    max_cost: Dollars | None = None
+
+
+class Work(NamedTuple):
+    name: str
+    """Of its errand."""
+    title: str
+    asking: Asking
+    carry_out: Callable[[Asking], Any]
+    estimate: Callable[[Asking], Any]
+    page: str
+    """Where its progress shows."""
+
+
+def models(visit: Visit) -> list[str]:
+    """Those that need no typing: the topic's last one first, then the settings' and the free ones."""
+    name = visit.topic.name
+    with visit.database.read() as connection:
+        use = last_uses(connection).get(name)
+    last = [str(unpinned(use.model)[0]) if use.model.startswith(PREFIX) else use.model] if use else []
+    return list(dict.fromkeys([*last, visit.serow.settings.model, "local", "local:ngrams"]))
+
+
+def asking_of(visit: Visit) -> Asking:
+    model = visit.fields.get("model", "").strip() or models(visit)[0]
+    asking = visit.serow.resolve(
+        AskingKeywords(topic=with_accepted(visit.database, visit.topic), model=model)
+    )
+    # Such a name makes the server download a model or read a folder, which is not a visitor's to choose.
+    if asking.options.is_local and model not in models(visit):
+        raise SerowError(f"To use {model[:80]} here, start the server with it as `model` in serow.toml.")
+    return asking
+
+
+def begin(visit: Visit, work: Work) -> web.Response:
+    if work.asking.options.is_local:
+        return _start(visit, work)
+    return visit.page(
+        "estimate.html", work=work, estimate=work.estimate(work.asking), ticket=visit.site.offer(work)
+    )
+
+
+def consent(visit: Visit) -> web.Response:
+    cap = visit.read(Cap).max_cost
+    if not (work := visit.site.offers.pop(visit.fields.get("ticket", ""), None)):
+        raise SerowError("This estimate has been used or has expired. Look under Runs, or start again.")
+    return _start(visit, work._replace(asking=work.asking._replace(max_cost=cap)))
+
+
+def _start(visit: Visit, work: Work) -> web.Response:
+    visit.site.start(work.name, work.title, lambda: work.carry_out(work.asking))
+    return see(work.page)

@@ -1,0 +1,114 @@
+import csv
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from python_calamine import CalamineWorkbook
+from sqlalchemy import text
+
+from serow.app import exports
+from serow.app.exports import replacing, write_results, write_rows
+from serow.app.reviews import review
+from tests.support.results import NO, plant
+
+FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "{=A1}", "<r></r></is><f>1+1</f><is><r></r>"]
+
+
+def exported(serow, form):
+    write_results(serow.results(), file := io.BytesIO(), form)
+    file.seek(0)
+    return file
+
+
+def sheets(file):
+    book = CalamineWorkbook.from_filelike(file)
+    tables = (book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names)
+    return [[dict(zip(header, row, strict=True)) for row in rows] for header, *rows in tables]
+
+
+def test_the_view_the_exports_and_the_api_agree(serow, serve):
+    ids = plant(
+        serow,
+        {"title": "बाघ", "confidence": 0.75},
+        {"title": "b", "label": None},
+        {"title": "c", "first": NO},
+    )
+    plant(serow, {"title": "c", "label": NO})
+    for one in ids[:2]:
+        review(serow, one, "wildlife", NO, "note")
+
+    rows = [json.loads(line) for line in exported(serow, "jsonl")]
+    with serow.database.read() as connection:
+        view = connection.execute(text("SELECT * FROM results ORDER BY change")).mappings().all()
+    assert len(rows) == 3
+    assert [row | {"extra": None} for row in rows] == [dict(row) for row in view]
+    assert [row | {"extra": {}} for row in rows] == serve(serow).get("/api/results").json()["results"]
+    assert rows == json.loads(pd.read_parquet(exported(serow, "parquet")).to_json(orient="records"))
+
+
+def test_csv_opens_in_excel_and_holds_no_formula(laptop):
+    plant(laptop, {"title": "गैँडा", "extra": {"=name": -3}}, *({"title": one} for one in FORMULAS[:5]))
+    written = exported(laptop, "csv").getvalue()
+    rows = list(csv.DictReader(io.StringIO(written.decode("utf-8-sig"))))
+    assert written.startswith(b"\xef\xbb\xbfid,")
+    assert [row["title"] for row in rows] == ["गैँडा", *(f"'{one}" for one in FORMULAS[:5])]
+    assert rows[0]["'=name"] == "-3"
+
+
+def test_a_workbook_holds_text_as_text(laptop):
+    odd = {"title": "गैँडा", "id": "007", "text": "x" * 40_000, "extra": {"big": 10**17 + 1, "tags": ["a"]}}
+    plant(laptop, odd, *({"title": one} for one in FORMULAS))
+    ((first, *others),) = sheets(exported(laptop, "xlsx"))
+    assert b"<f>" not in zipfile.ZipFile(exported(laptop, "xlsx")).read("xl/worksheets/sheet1.xml")
+    assert [row["title"].rstrip() for row in others] == FORMULAS
+    assert [first[name] for name in ("title", "id", "big", "tags")] == [
+        "गैँडा",
+        "007",
+        str(10**17 + 1),
+        '["a"]',
+    ]
+    assert len(first["text"]) == 32_767 and first["text"].endswith("…")
+
+
+def test_rows_past_excels_limit_go_to_another_sheet(laptop, monkeypatch):
+    monkeypatch.setattr(exports, "EXCEL_ROWS", 3)
+    plant(laptop, *({"title": name} for name in "abcde"))
+    assert ["".join(row["title"] for row in rows) for rows in sheets(exported(laptop, "xlsx"))] == [
+        "ab",
+        "cd",
+        "e",
+    ]
+
+
+def test_parquet_settles_each_columns_type_over_all_rows(monkeypatch):
+    monkeypatch.setattr(exports, "BATCH", 1)
+    write_rows(
+        [{"n": 1, "x": 1, "mixed": 1}, {"n": 2, "x": 0.5, "mixed": "a", "late": 2**70}], Path("rows.parquet")
+    )
+    frame = pd.read_parquet("rows.parquet")
+    assert (frame.n.dtype, frame.x.tolist(), frame.mixed.tolist()) == ("int64", [1, 0.5], ["1", "a"])
+    assert frame.late[1] == str(2**70)
+
+
+def test_an_empty_export_has_its_columns(laptop):
+    assert "label" in pd.read_parquet(exported(laptop, "parquet"))
+    assert "label" in pd.read_csv(exported(laptop, "csv"))
+    assert sheets(exported(laptop, "xlsx")) == [[]]
+
+
+def test_a_broken_export_leaves_the_old_file():
+    Path("out.csv").write_text("last week's")
+    with pytest.raises(KeyboardInterrupt), replacing(Path("out.csv")) as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("out.csv", "last week's")]
+
+
+def test_export_after_gives_only_what_changed(laptop, cli):
+    tiger, _ = plant(laptop, {"title": "tiger"}, {"title": "rhino"})
+    cursor = laptop.changes().cursor
+    review(laptop, tiger, "wildlife", NO)
+    assert [(row["title"], row["label"]) for row in cli.rows("export", "--after", cursor)] == [("tiger", NO)]

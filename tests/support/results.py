@@ -1,0 +1,53 @@
+"""Results with chosen labels, stored as a worker stores them but without any engine."""
+
+import secrets
+
+from serow.pipeline.articles import Article
+from serow.pipeline.errors import Hopeless
+from serow.pipeline.options import RunOptions
+from serow.pipeline.questions import Answer
+from serow.pipeline.stages import Verdict
+from serow.pipeline.topics import Topic
+from serow.store import runs
+from serow.store.articles import store_articles
+from serow.store.jobs import load_jobs
+from serow.store.outcomes import Ending, record_outcomes
+
+YES, NO = "relevant", "not_relevant"
+WILDLIFE = Topic(
+    name="wildlife",
+    description="News about wildlife.",
+    labels={YES: "About tigers, rhinos and other wildlife.", NO: "About markets, football or anything else."},
+    reflect=(YES,),
+)
+
+
+def open_job(serow, topic=WILDLIFE, model="local:ngrams"):
+    with serow.database.write() as connection:
+        run = runs.open_run(connection, secrets.token_hex(), "planted", [topic], RunOptions(model=model))
+        runs.complete_input(connection, run)
+        return load_jobs(connection, run)[0]
+
+
+def plant(serow, *rows, job=None):
+    """Each row has an article's fields, and may have `label` (None fails), `first` and `confidence`.
+
+    Returns their `serow_id`s.
+    """
+    job = job or open_job(serow)
+    fields = Article.__struct_fields__
+    articles = [Article(**{name: row[name] for name in row if name in fields}) for row in rows]
+    with serow.database.write() as connection:
+        ids = [one.id for one in store_articles(connection, articles)]
+        record_outcomes(
+            connection, job, [Ending(at, at, _outcome(row)) for at, row in zip(ids, rows, strict=True)]
+        )
+    return ids
+
+
+def _outcome(row):
+    if (label := row.get("label", YES)) is None:
+        return Hopeless("refused", "The model refused to answer.")
+    final = Answer(row.get("why", f"It is {label}."), label, row.get("confidence"))
+    first = Answer("It looked so at first.", row["first"]) if "first" in row else final
+    return Verdict(row.get("summary", row.get("text", "")[:200]), first, final)
