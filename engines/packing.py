@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
+from serow.engines.chat.client import Client
 from serow.engines.chat.completions import Completion
 from serow.engines.chat.engine import ChatEngine
 from serow.engines.chat.failures import Overflow
@@ -25,8 +26,8 @@ MISMATCHES_IN_A_ROW = 10
 
 
 class PackingEngine(ChatEngine):
-    def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
-        super().__init__(options, settings)
+    def __init__(self, options: RunOptions, settings: EngineSettings, client: Client | None = None) -> None:
+        super().__init__(options, settings, client)
         self._size = options.pack
         self._pack_forms: dict[str, Form] = {}
         self._mismatches: Counter[str] = Counter()

@@ -13,6 +13,7 @@ from serow.store.outcomes import record_outcomes
 from serow.store.savings import likenesses, screen_scores, screens
 from serow.store.schema import outcomes, work
 from serow.store.schema import runs as run_rows
+from serow.store.slips import is_batched
 from serow.store.sql import insert_rows
 
 PAGE = 2000
@@ -31,6 +32,7 @@ def is_due(connection: Connection, run_id: int) -> bool:
         run_rows.c.input_complete,
         run_rows.c.awaited == 0,
         ~exists().where(work.c.run_id == run_id, text("work.state = 'waiting'")),
+        ~exists().where(work.c.run_id == run_id, is_batched),
         ~exists().where(work.c.run_id == run_id, work.c.chunk_id.is_not(None)),
     )
     return (
