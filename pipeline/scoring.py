@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.float64]
 
 DRAWS = 4000
+# With many labels, fewer matrices are drawn, so that they have at most this many cells in all.
+MOST_CELLS = 10**7
 # Jeffreys' prior. Without it, ten right answers out of ten would leave no doubt at all.
 PRIOR = 0.5
 
@@ -109,9 +111,10 @@ def _plausible(tally: Numbers) -> Numbers:
     prior = np.where(np.eye(size), PRIOR, PRIOR / (size - 1))
     mean, variance = sums + prior * typical, squares + prior * typical**2
     random = np.random.default_rng(0)
-    hits, predicted, true = drawn = np.zeros((3, size, DRAWS))
+    draws = min(DRAWS, MOST_CELLS // size**2)
+    hits, predicted, true = drawn = np.zeros((3, size, draws))
     for at in range(size):
-        row = random.gamma(mean[at] ** 2 / variance[at], variance[at] / mean[at], (DRAWS, size)).T
+        row = random.gamma(mean[at] ** 2 / variance[at], variance[at] / mean[at], (draws, size)).T
         hits[at], true[at] = row[at], row.sum(0)
         predicted += row
     return drawn

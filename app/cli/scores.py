@@ -1,5 +1,7 @@
 """Evaluations and tunings in the terminal."""
 
+from rich.padding import Padding
+
 from serow.app.cli.terminal import out, plain, table
 from serow.app.evaluation import wording
 from serow.app.evaluation.findings import Evaluation, Mistake
@@ -7,6 +9,8 @@ from serow.app.evaluation.tuning import Tuning
 from serow.pipeline.scoring import Score
 
 MISTAKES_SHOWN = 10
+WIDEST_MATRIX = 6
+LONGEST_TITLE, LONGEST_REASON = 160, 300
 
 
 def show_evaluation(found: Evaluation) -> None:
@@ -14,8 +18,11 @@ def show_evaluation(found: Evaluation) -> None:
     for line in (wording.method(found), *wording.notes(found)):
         out.print(plain(line), soft_wrap=True)
     _show("", wording.overall(found.score, found.positive_labels))
-    _show("", wording.confusion(found.score))
-    if len(found.languages) > 1:
+    if len(found.score.confusion) <= WIDEST_MATRIX:
+        _show("", wording.confusion(found.score))
+    if len(found.score.confusion) > 2:
+        _show("By label", wording.labels(found.score))
+    if found.is_multilingual:
         _show("By language", wording.languages(found))
     if found.spread:
         _show("By seed (± is the standard deviation)", wording.seeds(found))
@@ -25,7 +32,8 @@ def show_evaluation(found: Evaluation) -> None:
     if shown := found.mistakes[:MISTAKES_SHOWN]:
         rest = f" of {len(found.mistakes):,} (--json and --html list all)" * (shown != found.mistakes)
         out.print(plain(f"\nMistakes: {len(shown)}{rest}", "bold"))
-        out.print(table(("Article", "Is", "Said", "Why"), map(_mistake_row, shown), spaced=True))
+    for mistake in shown:
+        _show_mistake(mistake)
 
 
 def show_tuning(tuning: Tuning) -> None:
@@ -39,7 +47,7 @@ def show_tuning(tuning: Tuning) -> None:
         (name, *wording.figures(score)[:3], f"{score.macro.f1.value:.2f}") for name, score in scores.items()
     ]
     _show(f"Chosen: {tuning.chosen.setting}", wording.Table(("", *wording.FIGURES), outcome))
-    out.print("\nA winner's score flatters it. 'expected' scores each fold under the other folds' choice.")
+    out.print("\nExpect the last line: it scores each fold under the other folds' choice.")
 
 
 def _show(title: str, shown: wording.Table) -> None:
@@ -47,7 +55,12 @@ def _show(title: str, shown: wording.Table) -> None:
     out.print(table(*shown))
 
 
-def _mistake_row(one: Mistake) -> tuple[str, ...]:
-    name = " ".join((one.title or one.summary).split())[:160]
-    why = "Screened out." if one.screened else one.explanation or ""
-    return f"{one.id}: {name}" if one.id else name, one.truth, one.predicted, why
+def _show_mistake(one: Mistake) -> None:
+    name = _clipped(f"{one.id}: " * bool(one.id) + (one.title or one.summary), LONGEST_TITLE)
+    why = "Screened out." if one.screened else _clipped(one.explanation or "", LONGEST_REASON)
+    out.print(plain(f"\n{name}"))
+    out.print(Padding(plain(f"Is {one.truth}, said {one.predicted}. {why}", "dim"), (0, 2), expand=False))
+
+
+def _clipped(text: str, length: int) -> str:
+    return " ".join(text[:length].split()) + "…" * (len(text) > length)

@@ -1,6 +1,6 @@
 """Learning how far to trust a topic."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Unpack
 
@@ -10,7 +10,15 @@ from msgspec.structs import asdict
 from serow.app.api import Serow
 from serow.app.asking import AskingKeywords
 from serow.app.evaluation import ablation
-from serow.app.evaluation.findings import Cutoff, Evaluation, Headline, Mistake, mean_score, spread_of
+from serow.app.evaluation.findings import (
+    OTHER_LANGUAGES,
+    Cutoff,
+    Evaluation,
+    Headline,
+    Mistake,
+    mean_score,
+    spread_of,
+)
 from serow.app.evaluation.labelled import load_rows, name_of
 from serow.app.evaluation.predictions import Exam, Prediction, Setup, positive_chance
 from serow.app.trials import trials
@@ -20,7 +28,10 @@ from serow.pipeline.scoring import Score, ratios
 from serow.pipeline.sentences import lead
 from serow.pipeline.topics import Topic
 from serow.producer.inputs import Input, ReadOptions
+from serow.producer.languages import detect_language
 
+# A language that is detected in fewer articles is more likely a misreading of short texts.
+LEAST_DETECTED = 5
 THRESHOLDS = np.arange(1, 50) / 50
 Attempts = Sequence[Sequence[Prediction]]
 """Every row's prediction, under each seed."""
@@ -94,11 +105,18 @@ def cutoffs(predictions: Sequence[Prediction], topic: Topic) -> list[Cutoff]:
 
 
 def _by_language(exam: Exam, attempts: Attempts) -> dict[str, Score]:
+    detected = {
+        id(row): detect_language(f"{row.article.title} {row.article.text}")
+        for row in exam.rows
+        if not row.article.language
+    }
+    common = {language for language, count in Counter(detected.values()).items() if count >= LEAST_DETECTED}
     scores: dict[str, list[Score]] = defaultdict(list)
     for attempt in attempts:
         groups: dict[str, list[Prediction]] = defaultdict(list)
         for one in attempt:
-            groups[one.result.language or "unknown"].append(one)
+            guess = detected.get(id(one.row), "")
+            groups[one.row.article.language or (guess if guess in common else OTHER_LANGUAGES)].append(one)
         for language, group in groups.items():
             scores[language].append(exam.score(group))
     means = {language: mean_score(each) for language, each in scores.items()}
@@ -117,7 +135,7 @@ def _mistakes(predictions: Sequence[Prediction]) -> Iterator[Mistake]:
             stored_as=result.id,
             title=article.title,
             summary=result.summary or lead(article.text),
-            language=result.language,
+            language=article.language,
             truth=example.label,
             predicted=str(label),
             confidence=result.confidence,

@@ -9,6 +9,8 @@ from msgspec.structs import astuple
 from serow.app.trials import Bill
 from serow.pipeline.scoring import Figure, Measures, Score
 
+OTHER_LANGUAGES = "other"
+
 
 class Headline(Struct, frozen=True):
     """Precision, recall and F1 are those of the positive labels."""
@@ -89,6 +91,10 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     curve: list[Variant]
     bill: Bill
     mistakes: list[Mistake]
+
+    @property
+    def is_multilingual(self) -> bool:
+        return len(self.languages.keys() - {OTHER_LANGUAGES}) > 1
 
 
 def spread_of(scores: Sequence[Score]) -> Headline | None:

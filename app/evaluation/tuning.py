@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 # Of equally good thresholds the first wins, so the moderate ones lead.
 THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.15, 0.85, 0.1, 0.9, 0.05, 0.95, 0.02, 0.01)
 EXAMPLE_DRAWS = 3
+LEAST_GAIN = 0.01
 
 
 class Tried(Struct, frozen=True):
@@ -73,7 +74,7 @@ class _Search:
                 self._measure(setup._replace(topic=topic))
 
     def best(self, among: Sequence[_Candidate] = (), without: range = range(0)) -> _Candidate:
-        """Of equals the earliest wins, so nothing changes without a gain."""
+        """The earliest that is about as good as any, so that nothing changes for a trifle."""
 
         def merit(candidate: _Candidate) -> tuple[float, ...]:
             counted = candidate.predictions[: without.start] + candidate.predictions[without.stop :]
@@ -81,7 +82,11 @@ class _Search:
                 self.exam.topic, [one.truth for one in counted], [one.label for one in counted]
             )
 
-        return max(among or [candidate for group in self.measured for candidate in group], key=merit)
+        candidates = among or [candidate for group in self.measured for candidate in group]
+        merits = [merit(candidate) for candidate in candidates]
+        *conditions, highest = max(merits)
+        enough = (*conditions, highest - LEAST_GAIN)
+        return next(one for one, its in zip(candidates, merits, strict=True) if its >= enough)
 
     def nested(self) -> list[Prediction]:
         predictions: list[Prediction] = []

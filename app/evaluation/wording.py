@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import astuple
 
 from serow.app.evaluation.findings import Evaluation, Headline, Variant
-from serow.pipeline.scoring import Figure, Score
+from serow.pipeline.scoring import Figure, Score, ratios
 
 FIGURES = ("Precision", "Recall", "F1", "Macro-F1")
 FEW_POSITIVES = 30
@@ -31,9 +32,26 @@ def confusion(score: Score) -> Table:
     return Table(("", *(f"said {label}" for label in score.confusion)), rows)
 
 
+def labels(score: Score) -> Table:
+    names = list(score.confusion)
+    counts = np.array([list(said.values()) for said in score.confusion.values()], float)
+    wrong = counts - np.diag(counts.diagonal())
+    each = ratios(counts.diagonal(), counts.sum(0), counts.sum(1)).T
+    rows = [
+        (
+            name,
+            count(counts[at].sum()),
+            *(f"{value:.2f}" for value in each[at]),
+            rival * bool(wrong[at].any()),
+        )
+        for at, (name, rival) in enumerate(zip(names, (names[at] for at in wrong.argmax(1)), strict=True))
+    ]
+    return Table(("Label", "Articles", *FIGURES[:3], "Most often taken for"), rows)
+
+
 def languages(found: Evaluation) -> Table:
-    rows = [(name, one.articles, *map(_measured, figures(one))) for name, one in found.languages.items()]
-    return Table(("Language", "Articles", *FIGURES), rows)
+    rows = [(name, one.articles, *map(_measured, figures(one)[:3])) for name, one in found.languages.items()]
+    return Table(("Language", "Articles", *FIGURES[:3]), rows)
 
 
 def seeds(found: Evaluation) -> Table:
@@ -42,15 +60,13 @@ def seeds(found: Evaluation) -> Table:
 
 
 def stages(found: Evaluation) -> Table:
-    rows = [
-        (*("yes" if is_on else "no" for is_on in (one.explain, one.summarize, one.reflect)), *_cells(one))
-        for one in found.ablation
-    ]
-    return Table(("Explain", "Summarize", "Reflect", *FIGURES, "Failed"), rows)
+    switches = [(one.explain, one.summarize, one.reflect) for one in found.ablation]
+    rows = [["yes" if is_on else "no" for is_on in row] for row in switches]
+    return _variants(Table(("Explain", "Summary", "Reflect"), rows), found.ablation)
 
 
 def curve(found: Evaluation) -> Table:
-    return Table(("Examples", *FIGURES, "Failed"), [(one.examples, *_cells(one)) for one in found.curve])
+    return _variants(Table(("Examples",), [[one.examples] for one in found.curve]), found.curve)
 
 
 def method(found: Evaluation) -> str:
@@ -82,10 +98,15 @@ def _measured(figure: Figure) -> str:
     return "–" if figure == Figure(0, 0, 1) else str(figure)
 
 
-def _cells(variant: Variant) -> tuple[object, ...]:
-    return *_with_spread(variant.score, variant.spread), variant.failed
+def _variants(names: Table, variants: Sequence[Variant]) -> Table:
+    has_failures = any(one.failed for one in variants)
+    rows = [
+        (*name, *_with_spread(one.score, one.spread), *[one.failed] * has_failures)
+        for name, one in zip(names.rows, variants, strict=True)
+    ]
+    return Table((*names.headings, *FIGURES, *["Failed"] * has_failures), rows)
 
 
 def _with_spread(score: Score, spread: Headline | None) -> list[str]:
-    ends = [f" ± {deviation:.2f}" for deviation in astuple(spread)] if spread else [""] * len(FIGURES)
+    ends = [f"±{deviation:.2f}" for deviation in astuple(spread)] if spread else [""] * len(FIGURES)
     return [f"{figure.value:.2f}{end}" for figure, end in zip(figures(score), ends, strict=True)]

@@ -80,6 +80,22 @@ def test_languages_are_scored_apart(lab):
     assert {name: one.positive.recall.value for name, one in found.languages.items()} == {"es": 1, "ne": 0}
 
 
+def test_languages_are_detected_where_the_file_names_none(lab):
+    texts = ["Los guardabosques encontraron las huellas", "निकुञ्जमा बाघको संख्या बढेको छ"] * 5 + [
+        "Der Wald ist schön"
+    ]
+    rows = [{"text": f"{text} {at}", "label": "relevant"} for at, text in enumerate(texts)]
+    [found] = evaluate(lab, rows, topic=topic(), model=MODEL)
+    assert {name: one.articles for name, one in found.languages.items()} == {"es": 5, "ne": 5, "other": 1}
+
+
+def test_many_labels_are_scored_one_by_one(provider, command):
+    labels = {"relevant": "Nature.", "not_relevant": "The rest.", "sport": "Sport."}
+    Path("three.toml").write_text(topic_toml(topic(labels=labels)))
+    printed = command("eval", saved(articles(3, 0, 1, 2)), "--topic", "three.toml", "--model", MODEL).out
+    assert re.search(r"\nrelevant +4 +1.00 +0.75 +0.86 +sport", printed)
+
+
 def test_ablation_pays_once_for_each_distinct_call(provider, lab):
     steady = provider.label
     provider.label = lambda prompt: (

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, BadParameter, Option, Typer
 
 from serow.app.cli.commands.measuring import LabelledFile, with_run_options
 from serow.app.cli.connecting import Flags, opened
@@ -96,14 +96,15 @@ def sentences(
 def _write(make: Callable[..., "Written"], file: str, output: Path | None, flags: Flags) -> None:
     from serow.app.cli.terminal import print_json, say
     from serow.app.cli.trying import check_output, following, settle
+    from serow.app.exports import WRITERS, write_rows
 
+    if output and output.suffix[1:].lower() not in WRITERS:
+        raise BadParameter(f"end the output's name with one of: .{', .'.join(WRITERS)}")
     check_output(output, file)
     with opened(flags) as serow, following() as progress:
         written = make(serow, file, progress=progress)
     if output:
-        import msgspec
-
-        output.write_bytes(msgspec.json.Encoder().encode_lines(written.rows))
+        write_rows(written.rows, output)
     else:
         for row in written.rows:
             print_json(row)
