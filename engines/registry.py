@@ -7,6 +7,10 @@ from serow.pipeline.options import RunOptions
 
 
 def open_engine(options: RunOptions, settings: EngineSettings) -> Engine:
+    if options.batch:
+        from serow.engines.batch.engine import BatchEngine
+
+        return BatchEngine(options, settings)
     if options.model.startswith(finetuned.PREFIX):
         from serow.engines.finetuned.engine import FinetunedEngine
 
