@@ -37,7 +37,8 @@ class Written(NamedTuple):
 def rewriting(serow: Serow, asking: Asking, name: str, progress: Progress | None) -> Iterator[Trials]:
     if asking.options.is_local:
         raise SerowError("Only a chat model can write text. Name one with --model.")
-    options = replace(asking.options, summaries_only=True)
+    # Every text needs its own rewriting, so none may be skipped or take a near copy's.
+    options = replace(asking.options, summaries_only=True, pack=1, screen=False, near_duplicates=False)
     with trials(serow, asking._replace(options=options), name, progress) as tried:
         yield tried
 

@@ -15,6 +15,7 @@ from serow.app.working import Progress
 from serow.pipeline.articles import Article, content_digest
 from serow.pipeline.digests import digest
 from serow.pipeline.errors import SerowError
+from serow.pipeline.limits import in_dollars
 from serow.pipeline.topics import Topic
 from serow.producer.inputs import Rejected
 from serow.store import runs
@@ -30,9 +31,6 @@ BATCH = 500
 
 class Halted(SerowError):
     """A trial was paused or cancelled. Repeating the whole job resumes it."""
-
-    def __init__(self, status: RunStatus) -> None:
-        super().__init__(f"Run {status.id} is {status.state}. {status.reason or ''}".strip())
 
 
 class Bill(Struct, frozen=True, kw_only=True):
@@ -71,18 +69,30 @@ class Trials:
         """One result for each article, in order."""
         feed = _Texts(articles, self._name)
         cap = self._asking.max_cost
-        left = cap and max(cap - sum(one.cost_usd or 0 for one in self.statuses.values()), 0)
+        left = cap and max(cap - self._spent(), 0)
         asking = self._asking._replace(topics=[topic], options=self.options, max_cost=left)
         status = self._serow.carry_out(feed, asking, self._progress)
         self.statuses[status.id] = status
         if status.state != "finished":
-            raise Halted(status)
+            raise Halted(self._why(status))
         results = {result.id: result for result in self._serow.results(run=status.id)}
         return [results[public_id] for public_id in feed.ids]
 
     def bill(self, skip: int = 0) -> Bill:
         """Of all runs so far, or of those after the first `skip`."""
         return Bill.of(list(self.statuses.values())[skip:])
+
+    def _spent(self) -> float:
+        return sum((one.cost_usd or 0) + one.unconfirmed_usd for one in self.statuses.values())
+
+    def _why(self, status: RunStatus) -> str:
+        """A run knows only its own share of the cap."""
+        if (cap := self._asking.max_cost) is not None and "--max-cost" in (status.reason or ""):
+            return (
+                f"The cap of {in_dollars(cap)} is reached: with {in_dollars(self._spent())} spent, "
+                "the next call might pass it. Raise --max-cost."
+            )
+        return f"Run {status.id} is {status.state}. {status.reason or ''}".strip()
 
 
 @contextmanager

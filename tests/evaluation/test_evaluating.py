@@ -8,6 +8,7 @@ import pytest
 from serow.app import SerowError
 from serow.app.evaluation.evaluating import evaluate
 from serow.app.evaluation.report import html_report
+from serow.app.trials import Halted
 from serow.pipeline.topic_files import topic_toml
 from tests.evaluation.labelled_news import MODEL, articles, bodies, saved, topic
 
@@ -108,6 +109,19 @@ def test_ablation_pays_once_for_each_distinct_call(provider, lab):
     assert len(set(bodies(provider))) == len(bodies(provider)) == found.bill.calls
     assert len(provider.calls("summarize")) == 6
     assert {len(call.body["messages"]) for call in provider.calls("classify")} == {2, 6, 10}
+
+
+def test_one_cap_bounds_all_of_an_ablations_runs(provider, lab):
+    call = {"ablate": True, "topic": topic(), "model": MODEL}
+    file = saved(articles(hits=2, rest=2))
+    for _ in range(2):
+        with pytest.raises(Halted, match=r"The cap of \$0\.001"):
+            evaluate(lab, file, max_cost=0.001, **call)
+        assert len(lab.runs()) > 1
+        assert 0.0003 < provider.bill <= 0.001
+    evaluate(lab, file, max_cost=1, **call)
+    assert provider.bill > 0.001
+    assert len(set(bodies(provider))) == len(bodies(provider))
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(provider, lab):
