@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row
 
 from serow.pipeline.digests import digest
 from serow.pipeline.screening import selection
+from serow.pipeline.screening.bounds import FEWEST_ARTICLES
 from serow.pipeline.screening.progress import Screening
 from serow.pipeline.screening.sieve import Pool, count_stems
 from serow.store import held, screens
@@ -44,7 +45,7 @@ def _next_state(turn: Turn, job: Job, state: Screening) -> Screening:
     recall = job.options.screen_recall
     if state.phase != "learning":
         return selection.judge(state, turn.read(screens.evidence, job.id, state), recall)
-    if (total := turn.read(screens.count_originals, job)) < selection.FEWEST_ARTICLES:
+    if (total := turn.read(screens.count_originals, job)) < FEWEST_ARTICLES:
         return selection.abandoned(f"{total} articles are too few to learn from")
     labels, random = turn.read(screens.labels, job.id), np.random.default_rng(state.rounds)
     return selection.learn(state, _pool(turn, job), labels, total, recall, random)

@@ -12,6 +12,14 @@ from scipy.special import betainc, betaincinv
 from serow.pipeline.screening.progress import CONFIDENCE, Recall
 
 INTERVAL = 0.95
+FEWEST_ARTICLES = 500
+
+# A higher rank puts the threshold more exactly, and takes a larger sample.
+HIGHEST_RANK = 30
+COMFORTABLE_RATE = 0.12
+HIGHEST_RATE = 0.6
+AUDIT_SIZE = 0.25
+"""The audit's rate, as a share of the sample's."""
 
 
 def allowed_misses(found: float, recall: float) -> int:
@@ -22,6 +30,13 @@ def rate_needed(rank: int, found: float, recall: float) -> float:
     """The least sampling rate at which the threshold may be the sample's `rank`-th lowest positive."""
     # The margin keeps rounding from undoing this in `highest_rank`.
     return float(betaincinv(rank, allowed_misses(found, recall) + 1, CONFIDENCE)) * (1 + 1e-9)
+
+
+def sampling_rate(positives: float, recall: float) -> float | None:
+    """None if so few positives take a sample too large to leave any saving."""
+    rates = [rate_needed(rank, positives, recall) for rank in range(1, HIGHEST_RANK + 1)]
+    rate = max((one for one in rates if one <= COMFORTABLE_RATE), default=rates[0])
+    return rate if rate <= HIGHEST_RATE else None
 
 
 def highest_rank(rate: float, found: float, recall: float) -> int:

@@ -25,6 +25,8 @@ class Screening(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: int = 0
     picked: tuple[int, ...] = ()
     """The articles of this round of learning."""
+    is_scouting: bool = False
+    """Whether they were picked at random, to see what the filter has missed."""
     rate: float = 0
     """Articles whose lot is below this are the random sample that sets the threshold."""
     lots: float = 0

@@ -6,26 +6,20 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec.structs import replace
 
-from serow.pipeline.screening.bounds import highest_rank, rate_needed, recall_reached
+from serow.pipeline.screening.bounds import AUDIT_SIZE, highest_rank, recall_reached, sampling_rate
 from serow.pipeline.screening.progress import ABOVE_ALL, Evidence, Screening
 from serow.pipeline.screening.sieve import Pool
 
-FEWEST_ARTICLES = 500
 LARGEST_POOL = 30_000
 
 FIRST_ROUND = 100
-MOST_ROUNDS = 7
+MOST_ROUNDS = 10
 ROUND_SHARE = 0.025
 """Of the pool, the most that one round's likeliest may be."""
 FEWEST_TO_LEARN_FROM = 10
 WORTHWHILE_YIELD = 0.15
-
-# A higher rank puts the threshold more exactly, and takes a larger sample.
-HIGHEST_RANK = 30
-COMFORTABLE_RATE = 0.12
-HIGHEST_RATE = 0.6
-AUDIT_SIZE = 0.25
-"""The audit's rate, as a share of the sample's."""
+WORTHWHILE_REST = 0.2
+"""Learning goes on if the positives still unfound seem to be this share of those found."""
 
 
 def learn(
@@ -36,26 +30,31 @@ def learn(
     recall: float,
     random: np.random.Generator,
 ) -> Screening:
-    """Another round of the likeliest articles, which would be sent anyway, for as long as they pay."""
-    found = sum(map(bool, labels.values()))
-    is_blind = found < FEWEST_TO_LEARN_FROM
-    still_pays = sum(bool(labels.get(one)) for one in state.picked) >= WORTHWHILE_YIELD * len(state.picked)
-    if state.rounds >= MOST_ROUNDS or not (is_blind or still_pays) or len(labels) > len(pool.ids) / 2:
+    """Rounds of the likeliest articles, which would be sent anyway, until a random round finds few left."""
+    found, unsent = sum(map(bool, labels.values())), len(pool.ids) - len(labels)
+    hits, is_blind = sum(bool(labels.get(one)) for one in state.picked), found < FEWEST_TO_LEARN_FROM
+    if state.is_scouting:
+        has_dried_up = hits < 2 or hits / len(state.picked) * unsent < WORTHWHILE_REST * found
+    else:
+        has_dried_up = not is_blind and hits < WORTHWHILE_YIELD * len(state.picked)
+    if state.rounds >= MOST_ROUNDS or (has_dried_up and state.is_scouting) or unsent < len(labels):
         return _freeze(found, total / len(pool.ids), recall)
 
     ranked = pool.likeliest_first(pool.fit(labels, random), labels)
-    size = min(FIRST_ROUND * 2**state.rounds, max(int(ROUND_SHARE * len(pool.ids)), FIRST_ROUND // 2))
-    # The topic's own words may lead nowhere, as when they are in another language than the archive.
-    explored = random.permutation(ranked[size:])[:size] if is_blind else ranked[:0]
-    return Screening(rounds=state.rounds + 1, picked=(*ranked[:size].tolist(), *explored.tolist()))
+    size = min(FIRST_ROUND * 2**state.rounds, max(int(ROUND_SHARE * len(pool.ids)), FIRST_ROUND))
+    if has_dried_up:
+        # The filter may know only some of the topic's subjects, or one period of the archive.
+        picked = random.permutation(ranked)[: max(size // 2, FIRST_ROUND)].tolist()
+    else:
+        # The topic's own words may lead nowhere, as when they are in another language than the archive.
+        picked = [*ranked[:size].tolist(), *random.permutation(ranked[size:])[: size * is_blind].tolist()]
+    return Screening(rounds=state.rounds + 1, picked=tuple(picked), is_scouting=has_dried_up)
 
 
 def _freeze(found: int, scale: float, recall: float) -> Screening:
     """Size the sample by the positives that the run is nearly sure to have. A wrong guess only costs more."""
     expected = found + (scale - 1) * max(found - 2 * math.sqrt(found), 0)
-    rates = [rate_needed(rank, expected, recall) for rank in range(1, HIGHEST_RANK + 1)]
-    rate = max((one for one in rates if one <= COMFORTABLE_RATE), default=rates[0])
-    if found < FEWEST_TO_LEARN_FROM or rate > HIGHEST_RATE:
+    if found < FEWEST_TO_LEARN_FROM or not (rate := sampling_rate(expected, recall)):
         return abandoned(f"the {found} positives found are too little evidence")
     return Screening(phase="measuring", rate=rate, lots=rate)
 
