@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from serow.engines.chat.completions import Completion
 from serow.engines.chat.fitting import Fitter
-from serow.engines.chat.requests import CAP_NAMES, REASONING_MODEL, Form, request_for
+from serow.engines.chat.requests import CAP_NAMES, REASONING_MODEL, Form, Request, request_for
 from serow.engines.interface import Desk
 from serow.pipeline.budgets import FIRST_THINKING, MOST_THINKING, usual_cap
 from serow.pipeline.errors import Trouble, Unusable
@@ -35,48 +35,33 @@ class Asker:
     async def stage(self, question: Question, form: Form, desk: Desk) -> Answer:
         """Raises `Overflow` if the prompt must shrink, or a `Trouble`."""
         budget = question.topic.budgets.get(question.stage, _NO_BUDGET)
+        request = request_for(question, form, last_turn(question)["content"])
+        usual = usual_cap(question.stage, question.topic, len(request.last) > 1.3 * len(request.content))
+        usual = min(usual, self._fitter.gauge.window // 5)
         try:
-            return await self._ask(
-                question, form, last_turn(question)["content"], budget, 1, _read_stage, desk
-            )
+            return await self._ask(request, budget, usual, _read_stage, desk)
         except Unusable as trouble:
             if trouble.cause == "server_error":
                 raise
-        content = last_turn(question, is_repair=True)["content"]
-        answer = await self._ask(aside(question, "repair"), form, content, budget, 2, _read_stage, desk)
+        repair = request_for(aside(question, "repair"), form, last_turn(question, is_repair=True)["content"])
+        answer = await self._ask(repair, budget, 2 * usual, _read_stage, desk)
         desk.keep(question, answer)
         return answer
 
-    async def one_off(self, question: Question, form: Form, reply_tokens: int, desk: Desk) -> Answer:
-        """The question's text is the last message."""
-        stretch = reply_tokens / usual_cap(question.stage, question.topic, not question.text.isascii())
+    async def one_off(self, request: Request, reply_tokens: int, desk: Desk) -> Answer:
         try:
-            return await self._ask(question, form, question.text, _NO_BUDGET, stretch, _read_plain, desk)
+            return await self._ask(request, _NO_BUDGET, reply_tokens, _read_plain, desk)
         except Unusable:
-            return await self._ask(question, form, question.text, _NO_BUDGET, 2 * stretch, _read_plain, desk)
+            return await self._ask(request, _NO_BUDGET, 2 * reply_tokens, _read_plain, desk)
 
-    async def _ask(
-        self,
-        question: Question,
-        form: Form,
-        content: str,
-        budget: Budget,
-        stretch: float,
-        read: Reader,
-        desk: Desk,
-    ) -> Answer:
+    async def _ask(self, request: Request, budget: Budget, usual: int, read: Reader, desk: Desk) -> Answer:
+        """A reply that spent its cap on reasoning raises the allowance for that, and is asked for again."""
+        question, form = request.question, request.form
+        fixed = min(budget.reply, self._given_cap or budget.reply) if budget.reply else self._given_cap
         while True:
-            request, thinking, window = (
-                request_for(question, form, content),
-                self._thinking,
-                self._fitter.gauge.window,
-            )
-            fixed = min(filter(None, (budget.reply, self._given_cap)), default=None)
-            usual = min(
-                usual_cap(question.stage, question.topic, len(request.last) > 1.3 * len(content)), window / 5
-            )
-            request.load.cap = cap = fixed or int(min(usual * stretch + thinking, window / 2))
-            completion = await self._fitter.complete(request, content, budget.prompt, desk)
+            thinking, window = self._thinking, self._fitter.gauge.window
+            request.load.cap = cap = fixed or min(usual + thinking, window // 2)
+            completion = await self._fitter.complete(request, budget.prompt, desk)
             call = completion.as_call(form.shots)
             try:
                 completion.check()

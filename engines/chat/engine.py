@@ -14,7 +14,7 @@ from serow.engines.chat.client import Client
 from serow.engines.chat.endpoint import Finding, Traffic
 from serow.engines.chat.failures import Overflow
 from serow.engines.chat.fitting import Fitter
-from serow.engines.chat.requests import Form, check_parameters
+from serow.engines.chat.requests import Form, check_parameters, request_for
 from serow.engines.interface import Desk
 from serow.engines.settings import EngineSettings
 from serow.pipeline.articles import content_digest
@@ -104,11 +104,9 @@ class ChatEngine:
     ) -> str:
         """The reply to any prompt that ends with a user's message, paced and booked like a stage's."""
         question = self.one_off(messages, topic)
+        request = request_for(question, Form(messages[:-1]), question.text)
         try:
-            return (
-                desk.recall(question)
-                or await self._asker.one_off(question, Form(messages[:-1]), reply_tokens, desk)
-            ).text
+            return (desk.recall(question) or await self._asker.one_off(request, reply_tokens, desk)).text
         except Overflow as overflow:
             raise Hopeless("too_long", str(overflow)) from None
 

@@ -28,11 +28,11 @@ class Fitter:
         self._cuts_at: int | None = None
         self._reports_overflow = False
 
-    async def complete(self, request: Request, content: str, budget: int | None, desk: Desk) -> Completion:
+    async def complete(self, request: Request, budget: int | None, desk: Desk) -> Completion:
         """Raises `Overflow` if the prompt must shrink. The caller books the call that it returns."""
         gauge, load = self.gauge, request.load
         if not gauge.surely_fits(load, budget):
-            await self._measure(request, content, budget)
+            await self._measure(request, budget)
         load.tokens = gauge.estimate(load)
         try:
             completion = await self._client.complete(request, desk)
@@ -42,14 +42,17 @@ class Fitter:
             raise
         if tokens := completion.usage.prompt_tokens:
             if not self._reports_overflow and self._is_suspect(request, completion):
-                await self._insist_on_whole(request, content, completion, desk)
+                await self._insist_on_whole(request, completion, desk)
             gauge.note_read(load, tokens)
         return completion
 
-    async def _measure(self, request: Request, content: str, budget: int | None) -> None:
+    async def _measure(self, request: Request, budget: int | None) -> None:
         gauge, load, form = self.gauge, request.load, request.form
         room = gauge.room(load, budget)
-        if load.characters < 8 * room and (counted := await self._vocabulary.count(content)) is not None:
+        if (
+            load.characters < 8 * room
+            and (counted := await self._vocabulary.count(request.content)) is not None
+        ):
             form.counted = form.counted or await self._vocabulary.count(form.text) or 0
             load.counted = form.counted + counted
         if not gauge.fits(load, budget):
@@ -70,24 +73,24 @@ class Fitter:
     def _is_too_long(self, request: Request, tokens: int) -> bool:
         return bool(self._cuts_at and max(tokens + 8, self.gauge.estimate(request.load)) >= self._cuts_at)
 
-    async def _insist_on_whole(
-        self, request: Request, content: str, completion: Completion, desk: Desk
-    ) -> None:
+    async def _insist_on_whole(self, request: Request, completion: Completion, desk: Desk) -> None:
         tokens = completion.usage.prompt_tokens
         try:
             async with self._testing:
                 if not self._is_too_long(request, tokens) and self._is_suspect(request, completion):
-                    await self._test(request, content, tokens, desk)
+                    await self._test(request, tokens, desk)
             if self._is_too_long(request, tokens):
                 raise Overflow(f"The server cuts prompts to {self._cuts_at:,} tokens.")
         except BaseException:
             desk.keep(request.question, None, completion.as_call(request.form.shots))
             raise
 
-    async def _test(self, request: Request, content: str, tokens: int, desk: Desk) -> None:
+    async def _test(self, request: Request, tokens: int, desk: Desk) -> None:
         """Send the prompt again with padding. If its count does not grow as much, the server cuts."""
         added = tokens // 2
-        padded = request_for(aside(request.question, "check"), request.form, content + PADDING * added, 16)
+        padded = request_for(
+            aside(request.question, "check"), request.form, request.content + PADDING * added, 16
+        )
         padded.load.tokens = tokens + added
         try:
             completion = await self._client.complete(padded, desk)

@@ -43,15 +43,17 @@ class Request(Struct, gc=False):
     question: Question
     """What its cost is booked to."""
     form: Form
+    content: str
+    """Of the last message."""
     last: bytes
-    """The last message's content, as JSON."""
+    """The same, as JSON."""
     load: Load
 
 
 def request_for(question: Question, form: Form, content: str, cap: int = 1) -> Request:
     last = encode(content)
     load = Load(form.size + len(last) - 2, len(form.text) + len(content), len(form.messages) + 1, cap)
-    return Request(question, form, last, load)
+    return Request(question, form, content, last, load)
 
 
 class Dialect:

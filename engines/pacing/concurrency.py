@@ -43,7 +43,7 @@ class Concurrency:
         if not self._slowest and (has_quota or seconds < LEAST_SLACK):
             self.limit = min(max(self.limit, BRISK_START), self.most)
         self._slowest = max(seconds, self._slowest * 0.999, 1e-3)
-        if not (self._given or has_quota) and self._is_queueing(kind, seconds):
+        if not (self._given or has_quota) and self._is_queueing(kind, seconds, in_flight):
             self.limit, self._growth = max(self.limit - 0.5, min(self.limit, FEWEST)), 0.1
         elif in_flight >= self.limit / 2:
             self.limit = min(self.limit + self._growth, self.most)
@@ -55,11 +55,11 @@ class Concurrency:
         """The server may only be slow, so the next deadline is twice as long, up to ten minutes."""
         self._slowest = max(self._slowest, min(seconds, FIRST_DEADLINE) / 5)
 
-    def _is_queueing(self, kind: str, seconds: float) -> bool:
+    def _is_queueing(self, kind: str, seconds: float, in_flight: int) -> bool:
         latency = self._latencies.get(kind) or self._latencies.setdefault(kind, _Latency())
         latency.samples += 1
         latency.mean += (seconds - latency.mean) / min(latency.samples, 10)
         # With the fewest calls in flight, a slow reply is the server's own pace.
-        if latency.samples <= FEWEST or self.limit <= FEWEST or latency.mean < latency.best:
+        if latency.samples <= FEWEST or in_flight <= FEWEST or latency.mean < latency.best:
             latency.best = latency.mean
         return latency.mean - latency.best > min(max((SLOWDOWN - 1) * latency.best, LEAST_SLACK), MOST_SLACK)

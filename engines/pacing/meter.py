@@ -11,6 +11,7 @@ FILL = 0.55
 PULL_SECONDS = 0.25
 # Corrections that add up to this many seconds change every later charge by a factor of e.
 SCALE_SECONDS = 4.0
+JITTER_SECONDS = 0.06
 
 
 class Mark(NamedTuple):
@@ -52,7 +53,13 @@ class Meter:
 
     def headroom(self, seconds: float) -> float:
         """The backlog at which a call may start. One as large as the bucket waits until that has drained."""
-        return max(FILL * self.size - seconds, min(0.1 * self.size, 0.85 * self.size - seconds), -0.03)
+        return max(
+            FILL * self.size - seconds, min(0.1 * self.size, 0.85 * self.size - seconds), -JITTER_SECONDS
+        )
+
+    def span(self, seconds: float) -> float:
+        """A call's own seconds, and any for which the bucket stands empty before it."""
+        return seconds - min(self.headroom(seconds), 0)
 
     def note_level(self, level: float, mark: Mark, sent: float, was_charged: bool) -> None:
         """The provider's bucket had `level` seconds to drain when this call reached it."""

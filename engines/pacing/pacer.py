@@ -54,16 +54,18 @@ class Pacer:
 
     async def book(self, loads: Sequence[Load]) -> list[Slot]:
         """One trip to the shared buckets for a whole group of calls."""
-        meters, charges = self.meters, [self.charges.of(load) for load in loads]
+        meters = self.meters
+        charges = [self.charges.of(load) if self.can_ever_take(load) else 0 for load in loads]
         costs = [[meter.seconds(charge) for charge in charges] for meter in meters]
-        booked, stretch = await self._book(meters, [sum(seconds) for seconds in costs])
+        totals = [sum(map(meter.span, its_costs)) for meter, its_costs in zip(meters, costs, strict=True)]
+        booked, stretch = await self._book(meters, totals)
         now = time.monotonic()
         slots = [Slot(now, charge, {}) for charge in charges]
         for meter, its_costs, (backlog, shift, born) in zip(meters, costs, booked, strict=True):
             drained = now + backlog
             for slot, seconds in zip(slots, its_costs, strict=True):
                 slot.start = max(slot.start, drained - meter.headroom(seconds * stretch))
-                drained += seconds * stretch
+                drained += meter.span(seconds) * stretch
                 slot.marks[meter.name] = Mark(seconds, drained, shift, born)
         return slots
 

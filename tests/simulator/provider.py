@@ -161,7 +161,15 @@ class Provider(Model):
         return respond(200, {"object": "list", "data": [about | {"id": name} for name in names]})
 
     async def _chat(self, request):
-        prompt = Prompt(msgspec.json.decode(await request.content.read()))
+        response = await self.chat(await request.content.read(), lambda: request.transport)
+        if response is None:
+            request.protocol.force_close()
+            return web.Response(status=499)
+        return response
+
+    async def chat(self, raw, is_connected=lambda: True):
+        """The response to a request's body, or None if the connection is to be dropped."""
+        prompt = Prompt(msgspec.json.decode(raw))
         entry = Logged(
             prompt.stage, prompt.title, time.time(), body=prompt.body if self.keeps_bodies else None
         )
@@ -174,10 +182,9 @@ class Provider(Model):
             response = respond(refused.status, refused.body, self._quota_headers() | refused.headers)
         finally:
             self.in_flight -= 1
-        if not request.transport or not response:
+        if response is None or not is_connected():
             entry.usable = False
-            request.protocol.force_close()
-            return web.Response(status=499)
+            return None
         entry.replied, entry.status = time.time(), response.status
         return response
 
@@ -202,9 +209,8 @@ class Provider(Model):
         if self.delay:
             await asyncio.sleep(self._wait())
         entry.usable = fault in (None, "bad_characters") and reply["choices"][0]["finish_reason"] == "stop"
-        return fault != "lost" and respond(
-            200, reply, self._quota_headers() if self.late_headers else headers
-        )
+        headers = self._quota_headers() if self.late_headers else headers
+        return None if fault == "lost" else respond(200, reply, headers)
 
     def _fault(self, prompt):
         for script in self._scripts:

@@ -1,0 +1,182 @@
+"""Whose fault a failure is decides what happens next."""
+
+import asyncio
+
+import pytest
+
+from serow.pipeline.errors import Blocked, Hopeless, Postponed, Unusable
+from serow.pipeline.questions import Answer
+from tests.simulator import KEY
+from tests.simulator.faults import Refused, error
+from tests.support.desk import MemoryDesk, question, questions
+
+PASSING = [
+    "500",
+    "502",
+    "503",
+    "429",
+    "429_gemini",
+    "slow_down",
+    "slow_down_429",
+    "flex_busy",
+    "402_temporary",
+]
+PASSING += ["error_in_200", "html_200", "drop", "404"]
+UNUSABLE = ["empty", "null", "cut_off", "garbage", "wrong_label", "error_in_choice"]
+BILLING = ["no_credit", "402", "credit_balance_exhausted", "organization_spend_limit_exceeded"]
+BILLING += ["project_spend_limit_exceeded", "organization_usage_limit_exceeded"]
+
+pytestmark = pytest.mark.usefixtures("brief_outages")
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.01)
+
+
+@pytest.mark.parametrize("fault", PASSING + UNUSABLE)
+async def test_one_fault_is_got_past(provider, engine, desk, fault):
+    provider.fail(fault)
+    asked = question()
+    assert (await engine.answer([asked], desk))[0].label == desk.recall(asked).label == "relevant"
+    assert len(provider.log) == 2
+    assert desk.cost == pytest.approx(provider.bill)
+
+
+@pytest.mark.parametrize("fault", UNUSABLE)
+async def test_after_one_repair_an_unusable_reply_costs_an_attempt(provider, engine, desk, fault):
+    provider.outage = fault
+    (outcome,) = await engine.answer([question()], desk)
+    assert isinstance(outcome, Unusable)
+    assert repr(desk.calls[-1].reply) in str(outcome)
+    assert [call.title for call in provider.log] == ["Story", "Story"]
+    assert not desk.answers
+
+
+@pytest.mark.parametrize("fault", ["refusal", "filtered_reply", "filtered_prompt", "moderation"])
+async def test_a_refusal_fails_at_once(provider, engine, desk, fault):
+    provider.outage = fault
+    assert isinstance((await engine.answer([question()], desk))[0], Hopeless)
+    assert len(provider.log) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [*((one, "credit") for one in BILLING), ("bad_key", "key"), ("403", "rejected")]
+)
+async def test_trouble_with_the_account_blocks_all_until_it_is_mended(provider, engine, desk, fault, cause):
+    provider.outage = fault
+    outcomes = await engine.answer(questions(40), desk)
+    assert {(type(outcome), outcome.cause) for outcome in outcomes} == {(Blocked, cause)}
+    assert len(provider.log) < 20
+    assert not desk.holds
+    provider.recover()
+    assert {type(outcome) for outcome in await engine.answer(questions(5), desk)} == {Answer}
+
+
+async def test_an_unknown_model_blocks(provider, engine, desk):
+    provider.models = ["another"]
+    assert (await engine.answer([question()], desk))[0].cause == "model"
+
+
+@pytest.mark.parametrize(("fault", "seconds"), [("429_long", 120), ("429_azure", 300)])
+async def test_a_long_wait_goes_back_to_the_database(provider, engine, desk, fault, seconds):
+    provider.outage = fault
+    outcomes = await engine.answer(questions(100), desk)
+    assert {type(outcome) for outcome in outcomes} == {Postponed}
+    assert max(outcome.seconds for outcome in outcomes) == seconds
+    assert len(provider.log) < 20
+    assert engine.appetite == 0
+
+
+@pytest.mark.parametrize("others", [0, 20])
+@pytest.mark.parametrize(("fault", "kind"), [("500", Unusable), ("drop", Unusable), ("400", Hopeless)])
+async def test_one_article_that_always_fails_is_blamed(provider, engine, desk, fault, kind, others):
+    provider.fail(fault, times=None, title="Poison")
+    poisoned, *rest = await engine.answer([question(title="Poison"), *questions(others)], desk)
+    assert isinstance(poisoned, kind)
+    assert all(isinstance(outcome, Answer) for outcome in rest)
+    assert desk.cost == pytest.approx(provider.bill)
+
+
+@pytest.mark.parametrize("outage", ["500", "503", "hang", "down"])
+async def test_an_outage_blames_no_article_and_does_not_spin(provider, open_chat, desk, outage, monkeypatch):
+    engine = open_chat(timeout=0.2 if outage == "hang" else None)
+    while not isinstance((await engine.answer([question()], desk))[0], Answer):
+        pass
+    monkeypatch.setattr("serow.engines.pacing.lane.LONGEST_OUTAGE_WAIT", 15)
+    monkeypatch.setattr("serow.engines.pacing.gate.LONG_WAIT_SECONDS", 0.6)
+    provider.go_down() if outage == "down" else provider.set(outage=outage)
+    outcomes = await engine.answer(questions(200), desk)
+    assert {type(outcome) for outcome in outcomes} == {Postponed}
+    assert len(provider.log) < 60
+    assert not engine.readings()[0].is_up
+    monkeypatch.setattr("serow.engines.pacing.gate.LONG_WAIT_SECONDS", 60)
+    provider.recover()
+    assert {type(outcome) for outcome in await engine.answer(questions(5), desk)} == {Answer}
+
+
+@pytest.mark.parametrize("mistake", ["path", "port"])
+async def test_an_address_that_never_answered_blocks(provider, open_chat, desk, mistake):
+    if mistake == "port":
+        provider.go_down()
+    url = provider.url.removesuffix("/v1") if mistake == "path" else provider.url
+    outcomes = await open_chat(base_url=url).answer(questions(3), desk)
+    assert {(type(outcome), outcome.cause) for outcome in outcomes} == {(Blocked, "endpoint")}
+    assert url in str(outcomes[0])
+
+
+async def test_a_worker_that_starts_during_an_outage_waits(provider, open_chat, desk, redis_server):
+    first = open_chat(broker=redis_server.url)
+    await first.answer([question()], desk)
+    await until(redis_server.client.keys)
+    provider.go_down()
+    assert isinstance((await open_chat(broker=redis_server.url).answer([question()], desk))[0], Postponed)
+
+
+async def test_a_lost_reply_stays_charged(provider, engine, desk):
+    provider.fail("lost")
+    provider.fail("500")
+    await engine.answer([question()], desk)
+    assert len(desk.holds) == 1
+    assert desk.cost + desk.holds.pop().usd >= provider.bill > desk.cost
+
+
+async def test_a_key_that_the_provider_echoes_is_in_no_message(provider, engine, desk, caplog):
+    provider.fail(Refused(403, error(f"Your input was flagged, holder of {KEY}")))
+    provider.fail("bad_key")
+    outcomes = [(await engine.answer([question()], desk))[0] for _ in range(2)]
+    assert [outcome.cause for outcome in outcomes] == ["filtered", "key"]
+    assert KEY not in f"{outcomes} {caplog.text}"
+
+
+@pytest.mark.parametrize("stage", ["summarize", "classify"])
+async def test_characters_that_no_database_takes_are_dropped(provider, engine, desk, stage):
+    provider.fail("bad_characters")
+    spoiled, clean = await engine.answer(questions(2, stage), desk)
+    assert spoiled == clean
+
+
+async def test_waiting_questions_leave_when_their_run_stops(provider, open_chat, desk):
+    asking = asyncio.create_task(open_chat(rpm=1).answer(questions(5), desk))
+    await until(lambda: desk.answers)
+    desk.is_open = False
+    assert [type(outcome) for outcome in await asking] == [Answer] + [Postponed] * 4
+
+
+async def test_urgent_questions_go_first(provider, open_chat, desk):
+    engine = open_chat(concurrency=1)
+    await engine.answer([question()], desk)
+    urgent = MemoryDesk(priority=1)
+    await asyncio.gather(
+        engine.answer(questions(9), desk), engine.answer(questions(2, name="Urgent"), urgent)
+    )
+    assert [call.title for call in provider.log[2:4]] == ["Urgent 0", "Urgent 1"]
+
+
+async def test_cancelling_frees_every_place(provider, engine, desk):
+    provider.outage = "hang"
+    asking = asyncio.create_task(engine.answer(questions(50), desk))
+    await until(lambda: provider.log)
+    asking.cancel()
+    await asyncio.wait([asking])
+    assert engine.readings()[0].in_flight == 0

@@ -1,0 +1,130 @@
+"""Prompts fit their budget and the window, however the server says what that is."""
+
+import threading
+
+import pytest
+from msgspec.structs import replace
+
+from serow.app import Serow
+from serow.pipeline.errors import Blocked, Hopeless
+from serow.pipeline.topics import Budget
+from tests.simulator import Quota
+from tests.simulator.model import Prompt, count_tokens
+from tests.support.desk import TOPIC, MemoryDesk, question, questions
+
+SENTENCES = [f"Sentence number {at} tells of the river and its birds." for at in range(700)]
+LONG = " ".join(SENTENCES)
+NEPALI = " ".join(f"चितवन राष्ट्रिय निकुञ्जमा {at} गैंडा देखिए।" for at in range(400))
+STYLES = ["openai", "llama.cpp", "old llama.cpp", "vllm", "vague", "cut"]
+
+
+def prompts(provider):
+    return [Prompt(call.body) for call in provider.calls(usable=True)]
+
+
+def size(prompt, count=count_tokens):
+    return sum(map(count, prompt.contents)) + 3 * len(prompt.contents) + 3
+
+
+@pytest.mark.parametrize("style", STYLES)
+async def test_a_long_article_is_read_whole_in_parts(provider, open_chat, desk, style):
+    provider.set(window=2048, overflow=style)
+    engine, asked = open_chat("small-model"), question("summarize", text=LONG)
+    assert (await engine.answer([asked], desk))[0] == desk.recall(asked)
+    read = "".join(prompt.text for prompt in prompts(provider) if size(prompt) <= 2048)
+    assert all(sentence in read for sentence in SENTENCES)
+    assert sum(call.usage.prompt_tokens for call in desk.calls) == provider.tokens["input"]
+
+    provider.log.clear()
+    await engine.answer([question("summarize", "Another", LONG)], desk)
+    assert all(call.usable and size(Prompt(call.body)) <= 2048 for call in provider.log)
+
+
+async def test_parts_are_not_bought_again_whatever_the_window_is_then(provider, open_chat, desk):
+    asked = question("summarize", text=LONG)
+    provider.write = lambda prompt: provider.set(outage="no_credit") if len(provider.log) > 2 else None
+    assert isinstance(
+        (await open_chat("small", window=2048, concurrency=1).answer([asked], desk))[0], Blocked
+    )
+    provider.set(outage=None, write=lambda prompt: None)
+    await open_chat("small").answer([asked], desk)
+    read = "".join(prompt.text for prompt in prompts(provider))
+    assert {read.count(sentence) for sentence in SENTENCES[5::7]} <= {1, 2, 3}
+    assert len({prompt.text for prompt in prompts(provider)}) == len(prompts(provider))
+    assert max(len(prompt.text) for prompt in prompts(provider)) < len(LONG) * 0.7
+
+
+@pytest.mark.parametrize("style", STYLES)
+async def test_examples_make_way_in_a_small_window(provider, open_chat, desk, style):
+    provider.set(window=1024, overflow=style)
+    outcomes = await open_chat("small-model").answer(questions(8), desk)
+    assert {outcome.label for outcome in outcomes} == {"relevant"}
+    last = prompts(provider)[-1]
+    assert size(last) + last.cap <= 1024
+    assert len(last.contents) == 2 + 2 * desk.calls[-1].shots > 4
+
+
+async def test_ollama_is_tested_for_a_cut_that_leaves_no_sign(provider, open_chat, desk):
+    provider.set(window=1200, overflow="cut", fingerprint="fp_ollama")
+    await open_chat("small-model").answer([question()], desk)
+    assert size(prompts(provider)[0]) > 1200 > size(prompts(provider)[-1])
+
+
+async def test_a_sound_server_is_not_suspected_in_any_script(provider, engine, desk):
+    for at, text in enumerate([LONG[:3000], NEPALI[:2000], LONG[:9000], NEPALI, NEPALI[:900] + LONG[:5000]]):
+        await engine.answer(questions(4, "summarize", f"Story {at}", text=text), desk)
+    assert len(provider.log) == 20
+
+
+@pytest.mark.shared_data
+async def test_budgets_are_kept_by_tiktokens_count(provider, engine, desk):
+    import tiktoken
+
+    encoding = tiktoken.get_encoding("o200k_base")
+    provider.count_tokens = count = lambda text: len(encoding.encode_ordinary(text))
+    topic = replace(TOPIC, budgets={"summarize": Budget(prompt=1000, reply=150)})
+    fitting = f"<|endoftext|> {NEPALI[:2000]}"
+    await engine.answer([question("summarize", text=fitting, topic=topic)], desk)
+    assert len(provider.log) == 1
+    await engine.answer([question("summarize", text=NEPALI, topic=topic)], desk)
+    assert max(size(prompt, count) for prompt in prompts(provider)) <= 1000
+    assert {prompt.cap for prompt in prompts(provider)} == {150}
+
+
+async def test_a_hanging_download_of_the_vocabulary_holds_nothing_up(provider, open_chat, desk, monkeypatch):
+    never = threading.Event()
+    monkeypatch.setattr("tiktoken.encoding_for_model", lambda model: never.wait() and None)
+    monkeypatch.setattr("serow.engines.chat.vocabulary.PATIENCE_SECONDS", 0.05)
+    assert (await open_chat(window=4096).answer([question("summarize", text=LONG)], desk))[0].text
+    never.set()
+
+
+async def test_a_request_larger_than_the_quota_is_shrunk(provider, engine, desk):
+    provider.quota = Quota(tpm=600_000, seconds=60, headers=False)
+    await engine.answer([question("summarize", "First")], MemoryDesk())
+    provider.quota.tpm = 6000
+    provider.write = lambda prompt: setattr(desk, "is_open", len(provider.log) < 3)
+    await engine.answer([question("summarize", text=LONG)], desk)
+    assert [call.status for call in provider.log[1:3]] == [429, 200]
+
+
+async def test_what_can_never_fit_fails_its_article_or_blocks_the_run(open_chat, desk):
+    engine = open_chat("small-model", window=1024)
+    for stage in ("summarize", "classify"):
+        assert isinstance((await engine.answer([question(stage, title=LONG)], desk))[0], Hopeless)
+    (outcome,) = await engine.answer([question(topic=replace(TOPIC, description=LONG))], desk)
+    assert isinstance(outcome, Blocked)
+    assert not desk.answers
+
+
+def test_show_has_every_part_and_repair(provider):
+    provider.set(window=4096)
+    provider.fail("garbage", stage="classify")
+    with Serow("serow.db") as serow:
+        serow.run([{"id": "long", "title": "Rivers", "text": LONG}], model="small-model", topic=TOPIC)
+        (transcript,) = serow.show("long")
+    billed = [call.body["messages"] for call in provider.log if call.cost]
+    shown = [exchange.prompt for exchange in transcript.exchanges if exchange.usage]
+    assert len(billed) > 5
+    assert sorted(map(str, shown)) == sorted(map(str, billed))
+    assert [one.usable for one in transcript.exchanges if one.stage == "classify"] == [False, True]

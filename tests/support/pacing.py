@@ -1,0 +1,135 @@
+"""Workers and the simulated provider on a virtual clock, so that minutes of traffic take a second."""
+
+import asyncio
+import itertools
+import random
+import selectors
+import time
+from contextlib import ExitStack, suppress
+from unittest.mock import patch
+
+import msgspec
+
+from serow.engines.chat.engine import ChatEngine
+from serow.engines.pacing.buckets import MemoryBuckets
+from serow.engines.settings import EngineSettings
+from serow.pipeline.options import RunOptions
+from tests.simulator import Provider
+from tests.support.desk import MemoryDesk, question
+
+SENTENCES = ("चितवन राष्ट्रिय निकुञ्जमा गैंडा देखिएको छ। ", "La comisión revisó el plan para el río. ")
+
+
+class VirtualClock(selectors.SelectSelector):
+    """Where a loop would sleep, the time jumps."""
+
+    now = 1000.0
+
+    def select(self, timeout=None):
+        self.now += timeout
+        return []
+
+
+class FlakyBuckets(MemoryBuckets):
+    """Shared by the workers as Redis is, and a moment away."""
+
+    is_away = False
+
+    async def book(self, key, bookings):
+        await asyncio.sleep(0.001)
+        if self.is_away:
+            raise ConnectionError("away")
+        return await super().book(key, bookings)
+
+
+class Rehearsal:
+    """Only HTTP, Redis and the dispatcher are stood in for. Articles have about 7 KB, in two languages."""
+
+    def __init__(self, workers=1, seed=0, settings=None, **provider):
+        self.provider = Provider(seed=seed, **{"delay": 0.5, "key": None, "keeps_bodies": False} | provider)
+        self.buckets, self.workers = FlakyBuckets(), workers
+        self._settings = EngineSettings(base_url=self.provider.url, **settings or {})
+        self._random, self._numbers = random.Random(seed), itertools.count()
+
+    def run(self, seconds, events=None):
+        """`events` maps a second to what is then called."""
+        clock = VirtualClock()
+        with ExitStack() as stack:
+            for name in ("time.monotonic", "time.time"):
+                stack.enter_context(patch(name, lambda: clock.now))
+            stack.enter_context(patch("serow.engines.chat.client.open_buckets", lambda _: self.buckets))
+            stack.enter_context(patch("serow.engines.chat.connection.Connection.fetch", self._fetch))
+            runner = stack.enter_context(
+                asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(clock))
+            )
+            runner.run(self._work(seconds, events or {}))
+        return self
+
+    def between(self, start, end):
+        return [call for call in self.provider.log if start <= call.arrived - self.began < end]
+
+    def per_minute(self, start, end):
+        """The requests and tokens that were accepted."""
+        charges = [call.charge for call in self.between(start, end) if call.status != 429]
+        return len(charges) * 60 / (end - start), sum(charges) * 60 / (end - start)
+
+    def used(self, start=5, end=65):
+        quota = self.provider.quota
+        limits = (quota.rpm, quota.tpm)
+        return max(
+            rate / limit for rate, limit in zip(self.per_minute(start, end), limits, strict=True) if limit
+        )
+
+    def refused(self, start=5, end=65):
+        calls = self.between(start, end)
+        return sum(call.status == 429 for call in calls) / len(calls)
+
+    async def _fetch(self, url, body, seconds):
+        await asyncio.sleep(self._random.uniform(0.001, 0.03))
+        async with asyncio.timeout(seconds):
+            response = await self.provider.chat(body)
+        return response.status, response.headers, response.body
+
+    async def _work(self, seconds, events):
+        self.began = time.monotonic()
+        self.engines = [
+            ChatEngine(RunOptions(model="gpt-4o-mini"), self._settings) for _ in range(self.workers)
+        ]
+        for second, event in events.items():
+            asyncio.get_running_loop().call_later(second, event)
+        asyncio.get_running_loop().call_later(seconds - 1e-6, self._note_in_flight)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+                for engine in self.engines:
+                    group.create_task(self._dispatch(engine, group))
+
+    def _note_in_flight(self):
+        self.in_flight = sum(engine.readings()[0].in_flight for engine in self.engines)
+
+    async def _dispatch(self, engine, group):
+        unanswered = {}
+
+        async def chunk(size):
+            articles = [self._article() for _ in range(size)]
+            for stage in ("summarize", "classify", "reflect"):
+                desk, asked = MemoryDesk(), [question(stage, title, text) for title, text in articles]
+                unanswered[desk] = len(asked)
+                outcomes = await engine.answer(asked, desk)
+                del unanswered[desk]
+                articles = [
+                    (title, outcome.text)
+                    for (title, _), outcome in zip(articles, outcomes, strict=True)
+                    if isinstance(outcome, msgspec.Struct) and (stage == "summarize" or title[-1] in "05")
+                ]
+                await asyncio.sleep(0.05)
+
+        while True:
+            if sum(count - len(desk.answers) for desk, count in unanswered.items()) < engine.appetite:
+                group.create_task(chunk(max(engine.appetite // 4, 1)))
+            await asyncio.sleep(max(self.provider.delay / 25, 0.02))
+
+    def _article(self):
+        number = next(self._numbers)
+        sentence = SENTENCES[number // 40 % 2]
+        size = min(self._random.lognormvariate(8.6, 0.7), 60_000)
+        return f"Story {number}", sentence * max(int(size / len(sentence.encode())), 4)
