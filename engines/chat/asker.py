@@ -39,22 +39,22 @@ class Asker:
         usual = usual_cap(question.stage, question.topic, len(request.last) > 1.3 * len(request.content))
         usual = min(usual, self._fitter.gauge.window // 5)
         try:
-            return await self._ask(request, budget, usual, _read_stage, desk)
+            return await self.ask(request, budget, usual, _read_stage, desk)
         except Unusable as trouble:
             if trouble.cause == "server_error":
                 raise
         repair = request_for(aside(question, "repair"), form, last_turn(question, is_repair=True)["content"])
-        answer = await self._ask(repair, budget, 2 * usual, _read_stage, desk)
+        answer = await self.ask(repair, budget, 2 * usual, _read_stage, desk)
         desk.keep(question, answer)
         return answer
 
     async def one_off(self, request: Request, reply_tokens: int, desk: Desk) -> Answer:
         try:
-            return await self._ask(request, _NO_BUDGET, reply_tokens, _read_plain, desk)
+            return await self.ask(request, _NO_BUDGET, reply_tokens, _read_plain, desk)
         except Unusable:
-            return await self._ask(request, _NO_BUDGET, 2 * reply_tokens, _read_plain, desk)
+            return await self.ask(request, _NO_BUDGET, 2 * reply_tokens, _read_plain, desk)
 
-    async def _ask(self, request: Request, budget: Budget, usual: int, read: Reader, desk: Desk) -> Answer:
+    async def ask(self, request: Request, budget: Budget, usual: int, read: Reader, desk: Desk) -> Answer:
         """A reply that spent its cap on reasoning raises the allowance for that, and is asked for again."""
         question, form = request.question, request.form
         fixed = min(budget.reply, self._given_cap or budget.reply) if budget.reply else self._given_cap

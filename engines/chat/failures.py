@@ -67,7 +67,8 @@ _WINDOW = re.compile(
     r"(?:context (?:length|size|window)(?: is| of)?(?: only)?|tokens >|allowed) \(?(\d{3,9})"
 )
 _COUNT = re.compile(
-    r"(?:resulted in|too long:|request has|token count) \(?(\d{1,9})|(\d{1,9}) (?:in the messages|of text input)"
+    r"(?:resulted in|too long:|request has|token count) \(?(\d{1,9})"
+    r"|(\d{1,9}) (?:in the messages|of text input)"
 )
 _LIMIT = re.compile(r"\(([rt])pm\): limit ([1-9]\d{0,11})")
 _WAIT = re.compile(r"(?:try again|retry) (?:in|after) ([\d.hms]{0,30}[\dhms])")

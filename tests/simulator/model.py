@@ -10,6 +10,7 @@ from tests.simulator.faults import Refused, error, overflow
 
 _TITLE = re.compile(r"Title: (.*)")
 _LABEL = re.compile(r"^- (.+?): ", re.MULTILINE)
+_PACKED = re.compile(r"^id: (\S+)\n(<article>\n.*?\n</article>)", re.MULTILINE | re.DOTALL)
 _PIECE = re.compile(r"\w+|\W+")
 SMALLEST_CACHED = 1024
 
@@ -46,6 +47,15 @@ class Prompt:
         if self.schema and "label" in self.schema["properties"]:
             return self.schema["properties"]["label"]["enum"]
         return _LABEL.findall(self.system.rpartition("\nLabels:\n")[2])
+
+    @property
+    def pack(self):
+        """Under `--pack`, the prompt that each article would have alone, by its id."""
+        earlier = self.body["messages"][:-1]
+        return {
+            name: Prompt({"messages": [*earlier, {"role": "user", "content": article}]})
+            for name, article in (_PACKED.findall(self.text) if '{"answers"' in self.text[:300] else ())
+        }
 
     @property
     def article(self):
@@ -167,10 +177,14 @@ class Model:
             return f"Reply {crc32(prompt.text.encode()):08x}: {prompt.text[-200:]}"
         if prompt.stage == "summarize":
             return f"In short: {prompt.article[:240]}".strip()
+        answers = [{"id": name} | self._verdict(one) for name, one in prompt.pack.items()]
+        text = json.dumps({"answers": answers} if answers else self._verdict(prompt), ensure_ascii=False)
+        return f"```json\n{text}\n```" if self.plain else text
+
+    def _verdict(self, prompt):
         explains = "explanation" in (prompt.schema["properties"] if prompt.schema else prompt.system)
         reasons = {"explanation": "The text's main subject decides it."} if explains else {}
-        text = json.dumps(reasons | {"label": self.label(prompt)}, ensure_ascii=False)
-        return f"```json\n{text}\n```" if self.plain else text
+        return reasons | {"label": self.label(prompt)}
 
     def _logprobs(self, text):
         pieces = _PIECE.findall(text)
