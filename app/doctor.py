@@ -2,16 +2,19 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from redis import Redis
 
+from serow.engines.chat.engine import ChatEngine
 from serow.engines.registry import open_engine
 from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
 from serow.store.database import Database
 from serow.store.status import RunStatus, run_statuses
 from serow.workers.cluster import live_workers
+from serow.workers.loop import EventLoop
 from serow.workers.settings import Settings
 
 OLDEST_REDIS = (6, 2)
@@ -70,9 +73,16 @@ def _broker(settings: Settings, has_backlog: bool) -> Iterator[Finding]:
 
 
 def _model(settings: Settings, model: str) -> Iterator[Finding]:
+    part = f"model {model}"
     try:
-        open_engine(RunOptions(model=model), settings)
+        engine = open_engine(RunOptions(model=model, parameters=settings.parameters), settings)
     except SerowError as error:
-        yield Finding(f"model {model}", False, str(error))
-    else:
-        yield Finding(f"model {model}", True, "ready")
+        yield Finding(part, False, str(error))
+        return
+    if not isinstance(engine, ChatEngine):
+        yield Finding(part, True, "loads")
+        return
+    with closing(EventLoop()) as loop:
+        endpoints = loop.run(engine.check())
+        loop.run(engine.close())
+    yield from (Finding(f"{part} at {one.endpoint}", one.ok, one.message) for one in endpoints)

@@ -16,6 +16,7 @@ from serow.workers.settings import Settings
 
 THREADS = 64
 QUEUES = (*reversed(STAGES), "fetch")
+MEMORY = "memory://localhost/"
 REDIS_SCHEMES = ("redis://", "rediss://")
 REDIS_OPTIONS = {"socket_timeout": 10, "socket_connect_timeout": 5}
 
@@ -37,9 +38,9 @@ class SerowCelery(Celery):
         routes = {f"serow.{name}": {"queue": f"{name}{host}"} for name in QUEUES}
         self.conf.update(
             # Unlike `broker_url`, these yield to no CELERY_BROKER_URL that is meant for another program.
-            broker_read_url=broker or "memory://",
-            broker_write_url=broker or "memory://",
-            broker_url=broker or "memory://",
+            broker_read_url=broker or MEMORY,
+            broker_write_url=broker or MEMORY,
+            broker_url=broker or MEMORY,
             broker_transport_options=REDIS_OPTIONS if broker else {"polling_interval": 0.005},
             broker_connection_max_retries=None,
             task_routes=routes,
