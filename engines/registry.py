@@ -19,6 +19,10 @@ def open_engine(options: RunOptions, settings: EngineSettings) -> Engine:
         from serow.engines.local.engine import LocalEngine
 
         return LocalEngine(options.model)
+    if options.pack > 1:
+        from serow.engines.packing import PackingEngine
+
+        return PackingEngine(options, settings)
     from serow.engines.chat.engine import ChatEngine
 
     return ChatEngine(options, settings)

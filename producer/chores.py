@@ -6,6 +6,7 @@ from celery import Celery, Task, shared_task
 
 from serow.store import chunks, lanes
 from serow.workers.dispatcher import Chore
+from serow.workers.holding import tend_held_work
 from serow.workers.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -41,4 +42,4 @@ def publish_fetches(app: Celery, runtime: Runtime) -> None:
             held += 1
 
 
-CHORES: tuple[Chore, ...] = (publish_fetches,)
+CHORES: tuple[Chore, ...] = (publish_fetches, tend_held_work)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from serow.pipeline.errors import Trouble
+from serow.pipeline.screening.progress import Screened
 from serow.pipeline.stages import Verdict
 from serow.store.jobs import Job
 from serow.store.schema import counters, outcomes
@@ -20,7 +21,7 @@ _COLUMNS = (*_ABOUT, *_FINAL, "label_before_reflection", "explanation_before_ref
 class Ending(NamedTuple):
     article_id: int
     subject: int
-    outcome: Verdict | Trouble
+    outcome: Verdict | Trouble | Screened
 
 
 def take_numbers(connection: Connection, name: str, count: int = 1) -> range:
@@ -44,7 +45,7 @@ def record_outcomes(connection: Connection, job: Job, endings: Sequence[Ending])
 
 
 def _make_way(connection: Connection, topic: str, endings: Sequence[Ending]) -> set[int]:
-    """Retire what these replace, and return whose become current. No failure displaces a label."""
+    """Retire what these replace, and return whose become current. Only a label displaces a label."""
     latest = {ending.subject: ending for ending in endings}
     current = (outcomes.c.topic == topic, outcomes.c.is_current)
     held = select(outcomes.c.subject, outcomes.c.status).where(outcomes.c.subject.in_(latest), *current)
@@ -60,7 +61,9 @@ def _make_way(connection: Connection, topic: str, endings: Sequence[Ending]) -> 
     return {ending.article_id for ending in latest.values()}
 
 
-def _fields(job: Job, outcome: Verdict | Trouble) -> tuple[Any, ...]:
+def _fields(job: Job, outcome: Verdict | Trouble | Screened) -> tuple[Any, ...]:
+    if isinstance(outcome, Screened):
+        return "screened", *[None] * 4, outcome.explanation, *[None] * 3
     if isinstance(outcome, Trouble):
         return "failed", str(outcome), *[None] * 7
     first, final = outcome.first, outcome.final

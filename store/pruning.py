@@ -13,6 +13,7 @@ from serow.store.database import Database
 from serow.store.jobs import load_jobs
 from serow.store.pages import forget_pages
 from serow.store.runs import is_finished
+from serow.store.savings import forget_savings, screens
 from serow.store.schema import answers, articles, jobs, outcomes, runs, work
 from serow.store.sql import insert_rows
 
@@ -39,6 +40,7 @@ def prune(database: Database, days: float) -> Pruned:
     cutoff = time.time() - days * 86_400
     with database.read() as connection:
         forget_pages(connection, cutoff)
+        forget_savings(connection, select(runs.c.id).where(is_finished))
         pruned = Pruned(_drop_texts(connection, cutoff), _drop_answers(connection, cutoff))
         if database.path and any(pruned) and not connection.scalar(select(exists(_open_runs))):
             connection.exec_driver_sql("VACUUM")
@@ -48,7 +50,9 @@ def prune(database: Database, days: float) -> Pruned:
 def _drop_texts(connection: Connection, cutoff: float) -> int:
     """Those of old articles that have a label and are in no open run and among no failures."""
     troubled_jobs = (
-        select(jobs.c.id).join(runs, runs.c.id == jobs.c.run_id).where(~is_finished | (runs.c.failed > 0))
+        select(jobs.c.id)
+        .join(runs, runs.c.id == jobs.c.run_id)
+        .where(~is_finished | (runs.c.failed > 0) | jobs.c.id.in_(select(screens.c.job_id)))
     )
     unsettled = exists().where(
         work.c.job_id.in_(troubled_jobs), work.c.article_id == articles.c.id, work.c.state != "done"

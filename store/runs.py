@@ -10,6 +10,7 @@ from serow.pipeline.digests import digest
 from serow.pipeline.options import RunOptions
 from serow.pipeline.topics import Topic
 from serow.store.ordering import rank_new_work
+from serow.store.savings import first_state, inherit_again
 from serow.store.schema import jobs, outcomes, runs, topics, work
 from serow.store.sql import insert_rows, now
 
@@ -59,9 +60,10 @@ def open_run(
 def add_work(connection: Connection, run_id: int, stored: Sequence[tuple[int, bytes]]) -> None:
     """Queue articles, given by id and content digest, for each of the run's topics, once."""
     job_ids = connection.scalars(select(jobs.c.id).where(jobs.c.run_id == run_id)).all()
+    state = first_state(connection, run_id)
     # An article's topics are neighbours, so that they share a chunk and its summary.
-    rows = [(run_id, job_id, article_id, content) for article_id, content in stored for job_id in job_ids]
-    names = ("run_id", "job_id", "article_id", "content")
+    rows = [(run_id, job_id, *article, state) for article in stored for job_id in job_ids]
+    names = ("run_id", "job_id", "article_id", "content", "state")
     added = insert_rows(
         connection, work, names, rows, "ON CONFLICT (job_id, article_id) DO NOTHING RETURNING id"
     )
@@ -119,6 +121,7 @@ def _reinstate(connection: Connection, run_id: int) -> None:
     )
     again = and_(work.c.state == "done", tuple_(work.c.job_id, work.c.article_id).in_(replaced))
     count(connection, run_id, done=-_requeue(connection, again))
+    inherit_again(connection, run_id)
 
 
 def _requeue(connection: Connection, which: ColumnElement[bool]) -> int:

@@ -120,6 +120,7 @@ work = Table(
     Column("article_id", BigInteger, nullable=False),
     Column("content", LargeBinary, nullable=False),
     # waiting, taken (by a chunk), batched (until its batch is back), done or failed.
+    # Screening and near-duplicates add the states of store/held.py, and `screened`.
     Column("state", Text, nullable=False, server_default="waiting"),
     Column("chunk_id", BigInteger),
     Column("due_at", Double, nullable=False, server_default="0"),
@@ -218,6 +219,8 @@ outcomes = Table(
     Column("explanation", Text),
     Column("explanation_before_reflection", Text),
     Column("summary", Text),
+    # The public id of the near copy whose outcome this inherits.
+    Column("duplicate_of", Text),
     Index("outcomes_of_job", "job_id", "article_id", unique=True),
     Index("outcomes_current", "subject", "topic", unique=True, **only("is_current")),
 )

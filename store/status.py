@@ -13,6 +13,7 @@ from serow.store.fetches import PageCounts, page_counts
 from serow.store.money import unconfirmed
 from serow.store.ordering import is_in_order
 from serow.store.runs import State, has_open_work, shown_state
+from serow.store.savings import ScreeningStatus, screenings
 from serow.store.schema import jobs, outcomes, runs, spending, work
 
 RATE_SECONDS, RATE_OUTCOMES = 60, 3000
@@ -47,6 +48,8 @@ class RunStatus(msgspec.Struct, kw_only=True):
     batches: int = 0
     batched_calls: int = 0
     """Those in the batches that are at the provider, or on their way."""
+    screening: list[ScreeningStatus] = []
+    """For each topic under `--screen`. Its screened articles count as done."""
     per_second: float | None
     """Of the last minute, while it runs."""
     seconds_left: int | None
@@ -89,6 +92,7 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
     pages = defaultdict(PageCounts, page_counts(connection, run_ids))
     batched = defaultdict(lambda: (0, 0), waiting_calls(connection))
     doubts = defaultdict(lambda: (0, 0.0), unconfirmed(connection))
+    screening = screenings(connection, run_ids)
     running = {row.id for row in rows if row.shown == "running"}
     rates = (
         {run_id: rate for run_id, rate in _rates(connection).items() if run_id in running} if running else {}
@@ -118,6 +122,7 @@ def run_statuses(connection: Connection, run_ids: Collection[int] | None = None)
             max_cost=row.max_cost,
             batches=batched[row.id][0],
             batched_calls=batched[row.id][1],
+            screening=screening.get(row.id, []),
             per_second=rates.get(row.id),
             seconds_left=round((row.total - row.done - row.failed) / rates[row.id])
             if row.id in rates

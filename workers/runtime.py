@@ -49,7 +49,7 @@ class Runtime:
         self._jobs: dict[int, Mapping[int, Job]] = {}
 
     def engine(self, options: RunOptions) -> Engine:
-        name = as_json((options.model, options.parameters, options.batch, options.flex))
+        name = as_json((options.model, options.parameters, options.batch, options.flex, options.pack))
         with self._opening:
             if name not in self._engines:
                 self._engines[name] = open_engine(options, self.settings)

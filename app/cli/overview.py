@@ -6,6 +6,7 @@ from rich.console import Group
 
 from serow.app.api import Serow
 from serow.app.cli.progress import causes, progress_line
+from serow.app.cli.screening import screening_notes
 from serow.app.cli.sources import source_notes
 from serow.app.cli.terminal import plain, table
 from serow.store.sources import source_health
@@ -38,6 +39,7 @@ class Overview:
         )
         notes = [f"Run {run.id} is paused: {run.reason}" for run in shown if run.reason]
         notes += [f"Run {run.id} has failures ({causes(run)})." for run in shown if run.failed]
+        notes += [note for run in shown for note in screening_notes(run)]
         headings = ("Run", "State", "Input", "Topics", "Model", "Progress")
         return Group(
             table(headings, rows), *(plain(note, "yellow") for note in notes), *source_notes(self.sources)

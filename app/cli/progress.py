@@ -11,6 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from serow.app.api import Serow
+from serow.app.cli.screening import screening_notes
 from serow.app.cli.terminal import dollars, err, out, plain, say, table
 from serow.app.working import Progress
 from serow.engines.registry import describe
@@ -83,6 +84,8 @@ def conclude(status: RunStatus) -> None:
         else ""
     )
     say(f"Run {status.id} {status.state}: {status.done:,} of {status.total:,} done.{spent}", style="bold")
+    for note in screening_notes(status):
+        say(note)
     if status.unconfirmed_calls:
         say(
             f"Unconfirmed: {status.unconfirmed_calls:,} calls ended without a bill, "
