@@ -148,9 +148,8 @@ def measure(path):
     status = Path("/proc/self/status")
     peak = int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) if status.exists() else None
     megabytes = peak / 1024 if peak else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(
-        f"| {path.name.partition('.')[2]} | {count:,} | {count / wall:,.0f} | {cpu / count * 1e6:,.0f} | {megabytes:.0f} |"
-    )
+    figures = (count, count / wall, cpu / count * 1e6, megabytes)
+    print("", path.name.partition(".")[2], *(f"{figure:,.0f}" for figure in figures), "", sep=" | ")
 
 
 def shingles(text):

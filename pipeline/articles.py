@@ -25,7 +25,7 @@ class Article(Struct, kw_only=True):
     identity: str | None = None
     """What the article's versions have in common, where anything does."""
     is_page: bool = False
-    """It stands for all that is at its address, as a feed's entry does. A table's row may be a part."""
+    """Nothing else can have its identity, as with a feed's entry. Rows of a file may share a URL."""
 
 
 def content_digest(title: str, text: str) -> bytes:

@@ -16,6 +16,7 @@ _INLINE = "a|b|i|u|s|em|strong|span|img|font|sup|sub|td|th|script|style|iframe|h
 # Prose has "a<b and c>d", so only a known tag with well-formed attributes is taken for markup.
 _MARKUP = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s*/?>|\s+[\w:-]+\s*=)|<!--", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_SUSPECT = re.compile("[àÃâØÙÐ\u0300-\u036f]")
 _LOOSE_ACCENT = re.compile("[\u0300-\u036f]")
 
 _EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
@@ -39,6 +40,8 @@ def scrubbed(text: str) -> str:
 
 def as_words(value: Any) -> str:
     """A cell's value as a person would type it."""
+    if value is None:
+        return ""
     if not isinstance(value, str):
         value = portable(value)
         if isinstance(value, dict):
@@ -56,7 +59,7 @@ def as_words(value: Any) -> str:
 def as_prose(value: Any) -> str:
     """A title or a text, without markup."""
     text = as_words(value)
-    if not text.isascii():
+    if not text.isascii() and _SUSPECT.search(text, 0, 300):
         text = _mended(text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

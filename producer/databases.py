@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -11,6 +12,7 @@ import sqlalchemy as sql
 from msgspec.structs import replace
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
+from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.producer.columns import check_header, find_fields, listed
 from serow.producer.options import ReadOptions
@@ -42,24 +44,28 @@ class Table(Source):
         self._location = self._url._replace(password=None).set(query={}).render_as_string()
         self.name = f"{self._location} ({options.table or 'query'})"
         self.fingerprint = self._location
+        self._is_alone = False
 
     def check(self) -> None:
         with self._connected() as connection:
             self._plan(connection)
+
+    def count(self) -> int | None:
+        with self._connected() as connection:
+            return connection.scalar(self._plan(connection).everything.with_only_columns(sql.func.count()))
 
     def records(self, mark: Any = None) -> Iterator[Record]:
         with self._connected() as connection:
             plan, options = self._plan(connection), self._options
             if plan.key:
                 options = replace(options, columns={"id": plan.key} | options.columns)
-            rows = Rows(
-                self.name,
-                options,
-                again=lambda: self._again(plan),
-                scope=self.name if plan.is_unique and options.columns["id"] == plan.key else None,
-            )
-            for record in rows.understand(self._marked(_rows(connection, plan, mark))):
+            rows = Rows(self.name, options, again=lambda: self._again(plan))
+            is_keyed = plan.key is not None and options.columns["id"] == plan.key
+            for record in rows.understand(self._marked(_rows(connection, plan, mark), plan)):
                 self.place = rows.place
+                if isinstance(record, Article) and record.id and is_keyed and self._is_alone:
+                    origin = f"{self._location} {options.table or options.query}"
+                    record.identity, record.is_page = f"{origin}\n{record.id}", True
                 if not isinstance(record, Sitemap):
                     yield record
 
@@ -67,9 +73,14 @@ class Table(Source):
         with self._connected() as connection:
             yield from (row for row, _ in _rows(connection, plan, None))
 
-    def _marked(self, rows: Iterator[tuple[Row, Any]]) -> Iterator[Row]:
-        for row, key in rows:
+    def _marked(self, rows: Iterator[tuple[Row, Any]], plan: _Plan) -> Iterator[Row]:
+        """Rows come in the order of their keys, so their neighbours show whether a key is shared."""
+        at = plan.names.index(plan.key) if plan.key else 0
+        before = None
+        for (row, key), following in pairwise(chain(rows, [None])):  # type: ignore[misc]
             self.mark = str(key) if isinstance(key, UUID) else key if isinstance(key, int | str) else None
+            self._is_alone = row.values[at] not in (before, following and following[0].values[at])
+            before = row.values[at]
             yield row
 
     def _plan(self, connection: sql.Connection) -> _Plan:

@@ -67,7 +67,8 @@ class File(Source):
 class LocalFile(File):
     def __init__(self, path: Path, options: ReadOptions, is_named: bool) -> None:
         super().__init__(str(path), lambda: path.open("rb"), options)
-        self._path, self.is_named, self._status = path, is_named, path.stat()
+        self.path, self.is_named, self._status = path, is_named, path.stat()
+        self.size = self._status.st_size
         self.is_pipe = not stat.S_ISREG(self._status.st_mode)
 
     def identify(self) -> None:
@@ -76,7 +77,7 @@ class LocalFile(File):
         if self.is_pipe:
             return super().identify()
         try:
-            with self._path.open("rb") as file:
+            with self.path.open("rb") as file:
                 if status.st_size <= MOST_HASHED_BYTES:
                     content = hashlib.file_digest(file, "sha256")
                 else:
@@ -86,7 +87,7 @@ class LocalFile(File):
         except OSError:
             # Reading it will say why.
             content.update(b"unreadable")
-        self.fingerprint = (bytes(self._path.resolve()), content.digest())
+        self.fingerprint = (bytes(self.path.resolve()), content.digest())
         self.stamp = status.st_ctime_ns if status.st_size > MOST_HASHED_BYTES else 0
         return None
 

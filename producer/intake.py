@@ -27,7 +27,7 @@ from serow.store.database import Database
 log = logging.getLogger(__name__)
 
 BATCH = 500
-BATCH_CHARACTERS = 2**20
+BATCH_CHARACTERS = 2**21
 LONGEST_WAIT = 0.25
 """The most seconds that a record of a slow input waits to be stored."""
 

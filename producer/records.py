@@ -112,5 +112,9 @@ class Source:
         """Set the fingerprint and the stamp. Unless it has one already, it is unlike any other input."""
         self.fingerprint = self.fingerprint or secrets.token_hex()
 
+    def count(self) -> int | None:
+        """How many records it has, if that can be known without reading them."""
+        return None
+
     def check(self) -> None:
         """Raise SerowError if it is plainly unreadable."""

@@ -56,11 +56,10 @@ class Rows:
         name: str,
         options: ReadOptions,
         again: Callable[[], Iterable[Item]] | None = None,
-        scope: str | None = None,
     ) -> None:
-        """`again` reads the input anew. Within `scope`, if given, an id always means the same article."""
+        """`again` reads the input anew, where that is possible."""
         self.place: int | str = ""
-        self._name, self._options, self._again, self._scope = name, options, again, scope
+        self._name, self._options, self._again = name, options, again
         self._base = name if host_of(name) else None
         self._layouts: dict[tuple[Any, ...], Layout] = {}
         self._order, self._is_settled = options.date_order, bool(options.date_order)
@@ -136,9 +135,7 @@ class Rows:
 
     def _identify(self, article: Article, has_page: bool, is_listed: bool, is_part: bool) -> None:
         """Say what its versions would share. In doubt, nothing: a wrong link would hide an article."""
-        if self._scope and article.id:
-            article.identity = f"{self._scope}\n{article.id}"
-        elif has_page and article.url and (article.id or not is_part):
+        if has_page and article.url and (article.id or not is_part):
             article.is_page = is_listed or (article.partial and not article.id)
             if article.is_page and article.id:
                 # Another feed or site gives the same page another number.

@@ -4,7 +4,7 @@ import codecs
 import io
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from importlib import import_module
 from typing import IO, Any
@@ -58,7 +58,7 @@ class Document:
     def head(self) -> bytes:
         """The first bytes. Of a pipe, only what has come when the first line is whole."""
         stream = self._unpacked(self._stack)
-        head = _first_line(stream) if self.is_pipe else stream.read(BLOCK)
+        head = _first_line(stream) if self.is_pipe else _first_block(stream)
         self._pipe = io.BufferedReader(_Metered(stream, head), BLOCK)
         if not self.is_pipe:
             self._stack.close()
@@ -76,7 +76,8 @@ class Document:
             return codec_named(self.options.encoding)
         sample = self.head
         if not self.is_pipe and sample.isascii() and b"\0" not in sample:
-            with self.open() as stream:
+            # Damage further on is reported when the reading comes to it.
+            with suppress(Exception), self.open() as stream:
                 blocks = (stream.read(BLOCK) for _ in range(256))
                 sample = next((block for block in blocks if not block.isascii()), sample)
         name = detect_encoding(sample)
@@ -155,6 +156,14 @@ def codec_named(name: str) -> str:
     except LookupError:
         raise SerowError(f"There is no encoding named {name!r}. Try utf-8, utf-16 or cp1252.") from None
     return codecs.lookup(name).name.removesuffix("-sig")
+
+
+def _first_block(stream: Any) -> bytes:
+    head: bytes = stream.read1(BLOCK)
+    with suppress(EOFError):
+        while len(head) < BLOCK and (more := stream.read1(BLOCK - len(head))):
+            head += more
+    return head
 
 
 def _first_line(stream: Any) -> bytes:

@@ -67,14 +67,17 @@ def store_articles(
         for at, one in waiting.items():
             turn.setdefault(one.identity if one.article.is_page else at, at)
         entries = [waiting.pop(at) for at in turn.values()]
-        stored |= zip(turn.values(), _store(connection, entries, run_id), strict=True)
+        fresh = {one.id for one in stored.values()}
+        stored |= zip(turn.values(), _store(connection, entries, run_id, fresh), strict=True)
     return [stored[at] for at in range(len(batch))]
 
 
-def _store(connection: Connection, entries: list[_Entry], run_id: int | None) -> list[Stored]:
+def _store(
+    connection: Connection, entries: list[_Entry], run_id: int | None, fresh: set[int]
+) -> list[Stored]:
     distinct = {one.key: one for one in reversed(entries)}
     versions = _versions(connection, entries)
-    taken = _read_by(connection, run_id, [row.id for rows in versions.values() for row in rows])
+    taken = fresh | _read_by(connection, run_id, [row.id for rows in versions.values() for row in rows])
     sharers = Counter(one.identity for one in distinct.values())
     found: dict[bytes, Stored] = {}
     rows, now = [], time.time()
@@ -140,7 +143,7 @@ def _refresh(connection: Connection, row: Any, article: Article) -> None:
         name: value
         for name in ("published", "source", "language")
         if (value := getattr(article, name)) and value != getattr(row, name)
-        if not (article.is_page and getattr(row, name))
+        if article.id or not (article.is_page and getattr(row, name))
     }
     if article.extra and row.extra != as_json(article.extra):
         merged = as_json(msgspec.json.decode(row.extra or "{}") | article.extra)

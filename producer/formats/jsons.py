@@ -35,11 +35,17 @@ _tolerant = json.JSONDecoder(strict=False)
 
 
 def read(document: Document) -> Iterator[Item]:
-    with document.text() as text:
-        yield from _lines(document, text) if _is_by_line(document) else _Walk(document, text).items()
+    if not is_by_line(document):
+        with document.text() as text:
+            yield from _Walk(document, text).items()
+        return
+    # The parser wants UTF-8, so bytes that are that already are not decoded first.
+    is_ready = document.encoding == "utf-8" and not re.search(rb"\r[^\n]", document.head)
+    with document.open() if is_ready else document.text() as stream:
+        yield from _lines(document, stream)
 
 
-def _is_by_line(document: Document) -> bool:
+def is_by_line(document: Document) -> bool:
     lines = (line.strip() for line in document.opening.split("\n", 20))
     first, *others = [line for line in lines if line and not line.startswith(_REMARKS)] or [""]
     if first.startswith("[") or first.endswith(("{", "[", ",")) or (not others and _WRAPPER.search(first)):
@@ -47,18 +53,19 @@ def _is_by_line(document: Document) -> bool:
     return suffix_of(document.name) != "json" or any(line[:1] + line[-1:] == "{}" for line in others)
 
 
-def _lines(document: Document, text: IO[str]) -> Iterator[Item]:
-    decode, read_line = msgspec.json.Decoder().decode, partial(text.readline, MOST_RECORD_BYTES + 1)
-    for number, line in enumerate(iter(read_line, ""), 1):
+def _lines(document: Document, stream: IO[Any]) -> Iterator[Item]:
+    decode, read_line = msgspec.json.Decoder().decode, partial(stream.readline, MOST_RECORD_BYTES + 1)
+    for number, line in enumerate(iter(read_line, stream.read(0)), 1):
         try:
             if len(line) > MOST_RECORD_BYTES:
-                while line and not line.endswith("\n"):
+                while line and line[-1:] not in ("\n", b"\n"):
                     line = read_line()
                 yield Rejected(place_in(document.name, number), TOO_LARGE)
                 continue
             try:
                 value = decode(line)
-            except msgspec.DecodeError:
+            except (msgspec.DecodeError, UnicodeError):
+                line = line if isinstance(line, str) else line.decode(errors="replace")
                 line = line.strip().strip("\ufeff\x1e\x1a\0,")
                 if not line or line.startswith(_REMARKS):
                     continue

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from serow.pipeline.errors import SerowError
 from serow.producer.formats.pages import page_record
 from serow.producer.records import MOST_RECORD_BYTES, TOO_LARGE, Dropped, Item, Rejected, Row, place_in
-from serow.producer.streams import Document
+from serow.producer.streams import BLOCK, Document
 
 ALONE = 100
 """So many pages are extracted here, before other processes are worth starting."""
@@ -33,7 +32,7 @@ def read(document: Document) -> Iterator[Item]:
 
 def _on_all_cores(entries: Iterator[Item | _Page]) -> Iterator[Item]:
     """In order, and with few pages in hand. Loky, unlike multiprocessing, does not rerun a user's script."""
-    from joblib.externals.loky import Future, ProcessPoolExecutor, cpu_count  # type: ignore[import-untyped]
+    from joblib.externals.loky import Future, ProcessPoolExecutor, cpu_count
 
     cores = cpu_count()
     pool = ProcessPoolExecutor(cores, timeout=30)
@@ -46,7 +45,8 @@ def _on_all_cores(entries: Iterator[Item | _Page]) -> Iterator[Item]:
                 while pending and (len(pending) > 16 * cores or not isinstance(pending[0], Future)):
                     first = pending.popleft()
                     yield first.result() if isinstance(first, Future) else first
-        except (SerowError, EOFError, OSError) as error:
+        except Exception as error:
+            # The pages in hand came before the damage.
             fault = error
         yield from (one.result() if isinstance(one, Future) else one for one in pending)
     finally:
@@ -61,9 +61,13 @@ def _entries(document: Document) -> Iterator[Item | _Page]:
     with document.open() as stream:
         records = (one for one in ArchiveIterator(stream) if one.rec_type in ("response", "conversion"))
         for number, record in enumerate(records, 1):
-            yield Dropped("read before") if number <= document.skip else _entry(document, number, record)
-        # The library takes a file that is cut short for one that has ended.
-        stream.read(1)
+            entry = Dropped("read before") if number <= document.skip else _entry(document, number, record)
+            while record.raw_stream.read(BLOCK):
+                pass
+            # The library takes a record that is cut short for a whole one.
+            if getattr(record.raw_stream, "limit", 0):
+                raise EOFError(f"record {number} is incomplete")
+            yield entry
 
 
 def _entry(document: Document, number: int, record: Any) -> Item | _Page:

@@ -1,0 +1,72 @@
+import pytest
+
+from serow.producer.dates import read_date
+from tests.producer.reading import articles, save
+
+JULY_30 = """2024-07-30|2024/7/30|30/07/2024|7/30/24|30.07.2024|20240730|45503|July 30th, 2024|30-Jul-24
+Tuesday, 30 July 2024|30 de julio de 2024|martes, 30 jul. 2024|30. Juli 2024|30 juillet 2024
+२०२४-०७-३०|३० जुलाई २०२४
+2081-04-15|२०८१/०४/१५|१५ साउन २०८१|२०८१ श्रावण १५ गते|मंगलबार, साउन १५, २०८१
+वि.सं. २०८१ साउन १५ गते १०:३०|15 Shrawan 2081"""
+
+
+@pytest.mark.parametrize("written", JULY_30.replace("\n", "|").split("|"))
+def test_a_day_in_its_usual_spellings(written):
+    assert read_date(written) == "2024-07-30"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2024-07-30T10:00:00.123Z", "2024-07-30T10:00:00+00:00"),
+        ("20240730T100000Z", "2024-07-30T10:00:00+00:00"),
+        ("20240730100000", "2024-07-30T10:00:00"),
+        ("1722333600", "2024-07-30T10:00:00+00:00"),
+        ("1722333600000", "2024-07-30T10:00:00+00:00"),
+        ("Tue, 30 Jul 2024 10:00:00 +0545", "2024-07-30T10:00:00+05:45"),
+        ("30/07/2024 1:05 PM", "2024-07-30T13:05:00"),
+        ("2081-02-32", "2024-06-14"),
+    ],
+)
+def test_times_and_offsets_are_kept(written, meant):
+    assert read_date(written) == meant
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "03/04/2024",
+        "Mon 03/04/2024",
+        "May 2024",
+        "2024",
+        "yesterday",
+        "2 days ago",
+        "31/02/2024",
+        "2081-13-40",
+        "साउन १५",
+        "n/a",
+    ],
+)
+def test_nothing_is_guessed(written):
+    assert read_date(written) is None
+
+
+def dated(*dates):
+    return save("a.csv", "text,date\n" + "".join(f"Story,{one}\n" for one in dates))
+
+
+@pytest.mark.parametrize(("proof", "meant"), [("25/12/2024", "2024-04-03"), ("12/25/2024", "2024-03-04")])
+def test_a_later_date_settles_the_order(proof, meant):
+    assert articles(dated(*["03/04/2024"] * 3000, proof))[0].published == meant
+    for dates in (("03/04/2024", proof), (proof, "03/04/2024")):
+        once = iter({"text": "Story", "date": one} for one in dates)
+        assert {one.published for one in articles(once)} == {meant, "2024-12-25"}
+
+
+@pytest.mark.parametrize("others", [(), ("25/12/2024", "12/25/2024")])
+def test_an_ambiguous_date_is_kept_as_written_and_reported(others, caplog):
+    path = dated("03/04/2024", *others)
+    first = articles(path)[0]
+    assert (first.published, first.extra) == (None, {"published_as_written": "03/04/2024"})
+    assert "'03/04/2024' (a.csv, line 2). --date-order" in caplog.text
+    assert articles(path, date_order="mdy")[0].published == "2024-03-04"

@@ -1,0 +1,268 @@
+import bz2
+import gzip
+import io
+import json
+import lzma
+import tarfile
+import zipfile
+
+import fsspec
+import pytest
+import zstandard
+from hypothesis import given
+from hypothesis import strategies as st
+from warcio import StatusAndHeaders, WARCWriter
+
+from serow.app import SerowError
+from serow.producer.documents import parse
+from serow.producer.formats import warcs
+from serow.producer.records import MOST_RECORD_BYTES, Dropped, Rejected, Sitemap
+from tests.producer.reading import articles, records, save, texts
+
+ROWS = [{"id": 1, "text": "गैंडा"}, {"id": 2, "text": "Cóndor"}]
+LINES = "".join(json.dumps(row) + "\n" for row in ROWS).encode()
+TEXTS = ["गैंडा", "Cóndor"]
+STORY = "Rangers counted the rhinos of the park again this spring, and found more than ever before. " * 6
+
+
+def page(title="Rhinos counted"):
+    return (
+        f'<!DOCTYPE html><html lang="en"><head><title>{title}</title></head><body>'
+        '<nav><a href="/">Home</a></nav>'
+        f"<article><h1>{title}</h1><p>{STORY}</p></article><footer>All rights reserved</footer></body></html>"
+    )
+
+
+@pytest.mark.parametrize("packer", [gzip, bz2, lzma, zstandard])
+def test_compression_is_known_by_content_and_may_have_several_parts(packer):
+    assert texts(save("data", packer.compress(LINES) * 2)) == TEXTS * 2
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        json.dumps(ROWS),
+        json.dumps(ROWS, indent=2),
+        json.dumps({"status": "ok", "articles": ROWS}),
+        json.dumps({"response": {"docs": ROWS}}, indent=1),
+        json.dumps({"noticias": ROWS}),
+        json.dumps({"hits": {"hits": [{"_id": "x", "_source": row} for row in ROWS]}}),
+        json.dumps({"a": ROWS[0], "b": ROWS[1]}),
+        "".join(json.dumps(row, indent=2) for row in ROWS),
+        "".join(json.dumps({"articles": [row]}) + "\n" for row in ROWS),
+        "// exported\n" + LINES.decode(),
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("a.json", "utf-8-sig"), ("a.jsonl", "utf-8"), ("a", "utf-16")]
+)
+def test_json_of_any_shape(document, name, encoding):
+    assert texts(save(name, document, encoding)) == TEXTS
+
+
+def test_a_long_json_list_is_read_across_its_blocks():
+    rows = [{"text": f"{number} {'é' * 500}", "n": 10**number} for number in range(15)] * 40
+    found = articles(save("a.json", json.dumps({"articles": rows, "total": 600})))
+    assert [{"text": one.text} | one.extra for one in found] == rows
+
+
+def test_bad_lines_are_rejected_and_odd_characters_mended():
+    lines = [
+        '{"text": "cut',
+        r'{"text": "a\u0000b \ud83d c", "n": NaN, "k\u0000": ["\udc00"]}',
+        "[1]",
+        '{"text": "x", "deep": ' + "[" * 100 + "]" * 100 + "}",
+        '{"text": "x", "deep": ' + "[" * 100_000,
+        json.dumps({"text": "x" * MOST_RECORD_BYTES}),
+        '{"text": "last"}',
+    ]
+    cut, odd, *bad, last = records(save("a.jsonl", "\n".join(lines)))
+    assert [one.place for one in (cut, *bad)] == [f"a.jsonl, line {line}" for line in (1, 3, 4, 5, 6)]
+    assert (odd.text, odd.extra, last.text) == ("ab \ufffd c", {"n": None, "k": ["\ufffd"]}, "last")
+
+
+values = st.recursive(
+    st.none() | st.floats() | st.integers() | st.text(st.characters(exclude_categories=())),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("name"), inner),
+    max_leaves=3,
+)
+objects = st.fixed_dictionaries(
+    {"title": values}, optional=dict.fromkeys(("id", "text", "url", "date", "x"), values)
+)
+
+
+@given(
+    st.lists(
+        objects.filter(lambda row: not isinstance(row["title"], dict)).map(json.dumps) | st.just("{oops")
+    )
+)
+def test_every_line_is_accounted_for_and_storable(lines):
+    found = records(save("a.jsonl", "\n".join(['{"text": "first"}', *lines])))
+    assert len(found) == len(lines) + 1
+    for one in found:
+        assert isinstance(one, Rejected) or b"\0" not in f"{one.id}{one.title}{one.text}{one.url}".encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        (b"%PDF-1.7 ...", "no kind of file"),
+        (b'{"a": 1}\n{"a": 2}\n', "--column text=NAME"),
+        (b'{"status": "error", "message": "Bad key"}', "Bad key"),
+        (b"[" * 100_000, "nested"),
+        (gzip.compress(LINES)[:20], "cut short"),
+        (b"PK\x03\x04 broken", "damaged"),
+        (b'<?xml version="1.0"?><zoo/>', "no feed"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_refused_with_its_cause(content, message):
+    with pytest.raises(SerowError, match=message):
+        records(save("input", content))
+
+
+def test_a_file_that_is_cut_short_keeps_what_came_before():
+    lines = "".join(json.dumps({"text": f"Story {number}"}) + "\n" for number in range(20_000))
+    *good, rest = records(save("a.jsonl.gz", gzip.compress(lines.encode())[:-2000]))
+    assert len(good) > 15_000
+    assert "cut short" in rest.reason
+
+
+def test_a_file_that_unpacks_beyond_reason_is_refused():
+    with pytest.raises(SerowError, match="unpacks to more"):
+        records(
+            save(
+                "a.jsonl.gz", gzip.compress(b'{"text": "' + b"a" * 2**20) + gzip.compress(b"a" * 2**20) * 200
+            )
+        )
+
+
+def test_folders_patterns_archives_and_object_storage():
+    files = {
+        "in/a.jsonl": LINES,
+        "in/deep/b.csv": b"text\nTiger\n",
+        "in/.hidden": b"x",
+        "in/c.png": b"\x89PNG",
+    }
+    with zipfile.ZipFile("in.zip", "w") as zipped, tarfile.open("in.tar.gz", "w:gz") as tar:
+        for name, content in files.items():
+            save(name, content)
+            fsspec.filesystem("memory").pipe(f"/bucket/{name}", content)
+            if not name.endswith("png"):
+                zipped.write(name)
+                tar.add(name)
+    for source in ("in", "in/**/*.[cj]s*", "in.zip", "in.tar.gz", "memory://bucket/in"):
+        assert texts(source) == [*TEXTS, "Tiger"]
+    assert texts("memory://bucket/in/*.jsonl") == texts("memory://bucket/in/a.jsonl") == TEXTS
+    for missing in ("out/*.csv", "memory://bucket/out.csv", "nothing://bucket/a.csv"):
+        with pytest.raises(SerowError):
+            records(missing)
+
+
+def test_plain_text_pages_and_lists_of_links():
+    [story] = articles(save("a.txt", f"Rhinos counted\n\n{STORY}"))
+    [saved] = articles(save("a.html", page()))
+    assert (story.title, story.text) == ("Rhinos counted", STORY.strip())
+    assert (saved.title, saved.language) == ("Rhinos counted", "en")
+    assert STORY.strip() in saved.text
+    assert "rights" not in saved.text
+    links = articles(save("links.txt", "# mine\nhttps://a.example/1\n\nhttps://a.example/2?x=1,2\n"))
+    assert [(one.url, one.partial) for one in links] == [
+        ("https://a.example/1", True),
+        ("https://a.example/2?x=1,2", True),
+    ]
+
+
+RSS = f"""<?xml version="1.0" encoding="ISO-8859-1"?>
+<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/"><channel><language>es-CO</language>
+<item><title>Cóndor & co</title><link>/a?x=1&y=2</link><description>Un &lt;b&gt;avance&lt;/b&gt;</description>
+<pubDate>Tue, 30 Jul 2024 10:00:00 -0500</pubDate></item>
+<item><title>Whole</title><link>https://a.example/b</link><content:encoded><![CDATA[<p>{STORY}</p>]]></content:encoded></item>
+</channel></rss>"""
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-16"])
+def test_a_feed_gives_teasers_and_whole_articles(encoding):
+    teaser, whole = parse(RSS.encode(encoding), "https://a.example/feed")
+    assert (teaser.title, teaser.text, teaser.url) == (
+        "Cóndor & co",
+        "Un avance",
+        "https://a.example/a?x=1&y=2",
+    )
+    assert (teaser.published, teaser.language, teaser.partial) == ("2024-07-30T10:00:00-05:00", "es", True)
+    assert (whole.text, whole.partial) == (STORY.strip(), False)
+
+
+def test_a_feed_that_is_cut_short_says_so():
+    *_, rest = parse(RSS[:-100].encode(), "https://a.example/feed")
+    assert "cut short" in rest.reason
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        "<rss><channel>&x;</channel></rss>",
+        "<urlset>&x;</urlset>",
+        '<rss xmlns:wp="http://wordpress.org/export/1.2/">&x;</rss>',
+    ],
+)
+def test_entities_are_never_expanded(root):
+    secret = save("secret.txt", "secret").resolve().as_uri()
+    with pytest.raises(SerowError, match="entities"):
+        records(save("a.xml", f'<?xml version="1.0"?><!DOCTYPE r [<!ENTITY x SYSTEM "{secret}">]>{root}'))
+
+
+def test_sitemaps_and_their_indexes():
+    entry = "<loc> https://a.example/1?a=1&b=2 </loc><lastmod>2024-07-30</lastmod>"
+    [link] = parse(f"<urlset><url>{entry}</url></urlset>".encode(), "https://a.example/s")
+    assert (link.url, link.published, link.partial) == ("https://a.example/1?a=1&b=2", "2024-07-30", True)
+    index = f"<sitemapindex><sitemap>{entry}</sitemap></sitemapindex>".encode()
+    assert list(parse(index, "https://a.example/s")) == [Sitemap(link.url, "2024-07-30")]
+
+
+def test_exports_of_newsapi_and_wordpress():
+    cut = {"title": "A", "url": "https://a.example/1", "urlToImage": None, "source": {"name": "Post"}}
+    listed = [cut | {"description": "Lead.", "content": "Start… [+900 chars]"}, cut | {"title": "[Removed]"}]
+    teaser, removed = parse(json.dumps({"articles": listed}).encode(), "a.json")
+    assert (teaser.text, teaser.source, teaser.partial, removed) == (
+        "Lead.\nStart…",
+        "Post",
+        True,
+        Dropped("withdrawn"),
+    )
+    post = {
+        "id": 1,
+        "date_gmt": "",
+        "title": {"rendered": "A &#8211; B"},
+        "content": {"rendered": "<p>C</p>"},
+    }
+    whole, draft = parse(json.dumps([post, post | {"status": "draft"}]).encode(), "a.json")
+    assert (whole.title, whole.text, draft) == ("A – B", "C", Dropped("not a published post"))
+
+
+def crawl(count):
+    file = io.BytesIO()
+    writer = WARCWriter(file, gzip=True)
+    for number in range(count):
+        http = StatusAndHeaders(
+            "200 OK" if number % 3 else "404 Gone", [("Content-Type", "text/html")], "HTTP/1.1"
+        )
+        content = io.BytesIO(page(f"Story {number}").encode())
+        writer.write_record(
+            writer.create_warc_record(f"https://a.example/{number}", "response", content, http_headers=http)
+        )
+    return file.getvalue()
+
+
+@pytest.mark.slow
+def test_a_crawl_keeps_its_order_across_processes(monkeypatch):
+    monkeypatch.setattr(warcs, "ALONE", 2)
+    found = [getattr(one, "title", None) for one in parse(crawl(12), "a.warc.gz")]
+    assert found == [f"Story {number}" if number % 3 else None for number in range(12)]
+
+
+def test_a_crawl_that_is_cut_short_says_so():
+    *good, rest = records(save("a.warc", gzip.decompress(crawl(6))[:-300]))
+    assert [one.title for one in good] == ["Story 1", "Story 2", "Story 4"]
+    assert "cut short" in rest.reason

@@ -1,0 +1,179 @@
+import csv
+import io
+from datetime import date
+
+import pandas
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from serow.app import SerowError
+from serow.producer.records import MOST_RECORD_BYTES, Rejected
+from tests.producer.reading import articles, records, save, texts
+
+STORIES = [
+    ("1", "El cóndor vuelve", 'Los niños vieron un cóndor, "enorme".\nSegún María; sí.', "2024-03-04"),
+    ("2", "Sequía en la región", "La sequía afecta a 3,5 millones de árboles.", "2024-11-25"),
+]
+
+
+def table(header=("id", "title", "text", "date"), rows=STORIES, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows([header, *rows])
+    return file.getvalue()
+
+
+def stories(*inputs, **options):
+    return [(one.id, one.title, one.text, one.published) for one in articles(*inputs, **options)]
+
+
+SAVED = {
+    "clean": table().encode(),
+    "bom": table().encode("utf-8-sig"),
+    "windows": table().encode("cp1252"),
+    "unicode text": table(delimiter="\t").encode("utf-16"),
+    "semicolons": ("sep=;\n" + table(delimiter=";")).encode(),
+    "pipes": table(delimiter="|", quoting=csv.QUOTE_ALL).encode(),
+    "old mac": table().replace("\r\n", "\n").replace("\n", "\r").encode(),
+    "title above": ("Noticia\nExported 2024,,,\n\n" + table()).encode(),
+    "empty rows": table(rows=[(), STORIES[0], ("", "", "", ""), STORIES[1], ()]).encode(),
+    "header again": (table(rows=STORIES[:1]) + table(rows=STORIES[1:])).encode(),
+    "capitals": table((" ID", "HEADLINE ", "Full Text", "Published At")).encode(),
+    "spanish": table(("Id", "Título", "Contenido", "Fecha de publicación")).encode(),
+    "nepali": table(("id", "शीर्षक", "सामग्री", "मिति")).encode(),
+    "nul": table().replace("árboles", "árbo\0les").encode(),
+    "garbled": table().encode().decode("cp1252").encode(),
+    "loose accents": table().replace("ó", "o\u0301").encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+@pytest.mark.parametrize("name", ["news.csv", "download"])
+def test_a_table_reads_the_same_however_it_was_saved(way, name):
+    assert stories(save(name, SAVED[way])) == STORIES
+
+
+def test_other_columns_are_kept_and_can_be_named():
+    path = save("a.csv", ",story,text,park,park\n7,A tiger.,no,Bardiya,Banke\n")
+    [article] = articles(path, columns={"text": "Story"})
+    assert article.text == "A tiger."
+    assert article.extra == {"column_1": "7", "text": "no", "park": "Bardiya", "park_5": "Banke"}
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [({}, "'a', 'b'.*--column"), ({"text": "c"}, "no column 'c'"), ({"body": "b"}, "no field 'body'")],
+)
+def test_a_table_without_the_right_columns_is_refused(columns, message):
+    with pytest.raises(SerowError, match=message):
+        records(save("a.csv", "a,b\n1,2\n"), columns=columns)
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_stray_quotes_swallow_no_rows(separator):
+    cells = [
+        '"Opened and left',
+        "Plain",
+        'Closed late"',
+        '"Said". Then more',
+        'An "inner" one',
+        '"Open at the end',
+    ]
+    lines = [separator.join((str(number), cell, "OBJ")) for number, cell in enumerate(cells)]
+    assert texts(save("a.csv", "\n".join([separator.join(("id", "text", "label")), *lines]))) == cells
+
+
+def test_quotes_that_were_not_doubled_stay_in_their_cell():
+    path = save("a.csv", 'id,text,n\n1,"He said "run", and ran.\nThen, he fell.",5\n2,"A \\"big\\" one",6\n')
+    assert texts(path) == ['He said "run", and ran.\nThen, he fell.', 'A "big" one']
+
+
+def test_in_a_single_column_commas_are_text():
+    assert texts(save("a.csv", 'text\nOne, two.\n"Three,\nfour."\n')) == ["One, two.", "Three,\nfour."]
+
+
+def test_bad_rows_are_rejected_by_line_and_the_rest_go_on():
+    ruined = "????? ?????? ???? ? 2080"
+    path = save("a.csv", f'id,text\n1,"a\nb"\n2,\n3,x,y\n4,{ruined}\n5,Why??? Really??\n')
+    first, empty, wide, lost, last = records(path)
+    assert (first.text, last.text) == ("a\nb", "Why??? Really??")
+    assert [one.place for one in (empty, wide, lost)] == [f"a.csv, line {line}" for line in (4, 5, 6)]
+    assert "CSV UTF-8" in lost.reason
+
+
+def test_a_broken_byte_does_not_change_the_encoding():
+    path = save("a.csv", "text\nचितवनमा गैंडा\n".encode() + b"bro\xffken\n")
+    assert texts(path) == ["चितवनमा गैंडा", "bro\ufffdken"]
+
+
+def test_the_encoding_shows_after_much_english():
+    path = save("a.csv", "text\n" + "Plain English.\n" * 9000 + "El niño vio un cóndor.\n", "cp1252")
+    assert texts(path)[-1] == "El niño vio un cóndor."
+
+
+@pytest.mark.parametrize("line", ["x" * 1000, "a line of words\n" * 64])
+def test_long_cells_are_read_up_to_the_limit(line):
+    long, huge = line * 2000, line * (MOST_RECORD_BYTES // len(line) + 200)
+    first, second, third = records(save("a.csv", f'id,text\n1,"{long}"\n2,"{huge}"\n3,after\n'))
+    assert (first.text, third.text) == (long.strip(), "after")
+    assert "16 MB" in second.reason
+
+
+def test_html_in_cells_becomes_text_and_prose_stays():
+    cells = ["<p>One &amp; <b>two</b>.</p><script>x()</script><p>Three.</p>", "If a<b and c>d, R&D &copy=1"]
+    assert texts([{"text": cell} for cell in cells]) == ["One & two.\nThree.", cells[1]]
+
+
+cell = st.text('ab ,;\t"\nñक', min_size=0, max_size=12).map(lambda text: f"x {text} y")
+
+
+@given(st.lists(st.tuples(cell, cell), max_size=8), st.sampled_from(",;"))
+def test_whatever_a_csv_writer_wrote_is_read_back(rows, separator):
+    path = save("a.csv", table(("note", "text"), rows, delimiter=separator))
+    assert [(one.extra["note"], one.text) for one in articles(path)] == rows
+
+
+@given(st.lists(st.text('ab "', max_size=8), max_size=10))
+def test_every_line_of_an_unquoted_table_is_accounted_for(cells):
+    lines = "".join(f"{number}\t{cell}\tOBJ\n" for number, cell in enumerate(cells, 2))
+    found = records(save("a.tsv", "id\ttext\tlabel\n" + lines))
+    numbers = [one.place.split()[-1] if isinstance(one, Rejected) else one.id for one in found]
+    assert numbers == [str(number) for number in range(2, len(cells) + 2)]
+
+
+def test_a_workbook_says_which_sheets_were_read(caplog):
+    with xlsxwriter.Workbook("a.xlsx", {"default_date_format": "dd/mm/yy"}) as book:
+        book.add_worksheet("Notes").write_row(0, 0, ["who", "when"])
+        book.add_worksheet("Blank")
+        for name, (number, title, text, day) in zip(("North", "South"), STORIES, strict=True):
+            sheet = book.add_worksheet(name)
+            sheet.write(1, 1, "Press review")
+            sheet.write_row(3, 1, ["ID", "Title", "Text", "Date"])
+            sheet.write_row(4, 1, [int(number), title, text, date.fromisoformat(day)])
+        sheet.write(6, 1, 3)
+    with caplog.at_level("INFO", "serow"):
+        *good, bad = records("a.xlsx")
+    assert [(one.id, one.title, one.text, one.published) for one in good] == STORIES
+    assert bad.place == "a.xlsx, sheet 'South', row 7"
+    assert "read the sheets 'North', 'South', and not 'Notes', 'Blank'" in caplog.text
+    assert stories("a.xlsx", sheet="north") == STORIES[:1]
+    with pytest.raises(SerowError, match="no sheet 'West'"):
+        records("a.xlsx", sheet="West")
+
+
+def test_a_dataframe_and_its_files_read_alike():
+    frame = pandas.DataFrame(STORIES, columns=["id", "title", "text", "date"]).astype({"id": int})
+    frame.to_parquet("a.parquet")
+    frame.to_json("columns.json")
+    frame.to_json("records.json", orient="records")
+    for source in (frame, frame.set_index("id"), "a.parquet", "columns.json", "records.json"):
+        assert stories(source) == STORIES
+
+
+def test_missing_values_in_a_dataframe_are_empty():
+    frame = pandas.DataFrame({"id": [1, None], "title": ["A", "B"], "text": ["a", None], "n": [1.5, None]})
+    frame["date"] = pandas.to_datetime(["2024-01-02", None])
+    first, second = articles(frame)
+    assert (first.id, first.published, first.extra) == ("1", "2024-01-02T00:00:00", {"n": 1.5})
+    assert (second.id, second.text, second.published, second.extra) == (None, "", None, {"n": None})
