@@ -52,7 +52,7 @@ class Intake:
         self._sources = [source for group in groups for source in group]
         for source in self._sources:
             source.identify()
-        for source in self._sources[1:]:
+        for source in self._sources if len(self._sources) > 1 else ():
             source.check()
         first = chain.from_iterable(source.records() for source in self._sources[:1])
         self._first = chain(list(islice(first, 1)), first)
