@@ -79,10 +79,8 @@ def main() -> None:
         runs, rate = timings[system], rates[system]
         low, *_, high = sorted(one.per_second for one in runs * 2)
         cells = (f"{runs[0].articles:,}", f"{max(one.calls for one in runs):,}", f"{rate:,.0f}")
-        survives = "yes" if system.survives_a_kill else "no"
-        print(
-            f"| {system.title} | {survives} | {' | '.join(cells)} | {low:,.0f}–{high:,.0f} | {ours / rate:.2f}× |"
-        )
+        about = (system.title, "yes" if system.survives_a_kill else "no")
+        print("|", " | ".join((*about, *cells, f"{low:,.0f}–{high:,.0f}", f"{ours / rate:.2f}×")), "|")
     if flags.chart:
         flags.chart.write_text(bar_chart(rates), encoding="utf-8")
 

@@ -1,5 +1,6 @@
 """Prometheus metrics for what Flower lacks."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from prometheus_client import CollectorRegistry, Metric, start_http_server
@@ -7,6 +8,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy.exc import SQLAlchemyError
 
+from serow.engines.chat.endpoint import Traffic
+from serow.engines.chat.engine import ChatEngine
 from serow.store.database import Database
 from serow.store.totals import Totals, totals
 from serow.workers.runtime import Runtime
@@ -58,7 +61,42 @@ def _ledger_metrics(found: Totals) -> Iterator[Metric]:
         yield metric
 
 
+class EndpointMetrics(Collector):
+    """This worker's own traffic. Sum it over the workers."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+    def collect(self) -> Iterator[Metric]:
+        names = ["model", "endpoint"]
+        replies = CounterMetricFamily("serow_replies", "Responses by HTTP status.", labels=[*names, "status"])
+        used = CounterMetricFamily("serow_quota_used", "Charged to the quota.", labels=[*names, "kind"])
+        limit = GaugeMetricFamily("serow_quota_limit", "The quota for a minute.", labels=[*names, "kind"])
+        flying = GaugeMetricFamily("serow_calls_in_flight", "Calls awaiting a reply.", labels=names)
+        is_up = GaugeMetricFamily("serow_endpoint_up", "Whether the endpoint answers.", labels=names)
+        for where, group in self._traffic().items():
+            for status, count in sum((Counter(one.statuses) for one in group), Counter[int]()).items():
+                replies.add_metric([*where, str(status)], count)
+            used.add_metric([*where, "requests"], sum(one.requests for one in group))
+            used.add_metric([*where, "tokens"], sum(one.tokens for one in group))
+            for kind, known in (("requests", group[0].rpm), ("tokens", group[0].tpm)):
+                if known:
+                    limit.add_metric([*where, kind], known)
+            flying.add_metric(where, sum(one.in_flight for one in group))
+            is_up.add_metric(where, all(one.is_up for one in group))
+        yield from (replies, used, limit, flying, is_up)
+
+    def _traffic(self) -> dict[tuple[str, str], list[Traffic]]:
+        """Runs with different options have an engine each, on the same endpoint."""
+        groups = defaultdict(list)
+        for model, engine in self._runtime.engines():
+            for traffic in engine.readings() if isinstance(engine, ChatEngine) else ():
+                groups[model, traffic.endpoint].append(traffic)
+        return groups
+
+
 def serve_metrics(runtime: Runtime, host: str, port: int) -> None:
     registry = CollectorRegistry()
     registry.register(LedgerMetrics(runtime.database))
+    registry.register(EndpointMetrics(runtime))
     start_http_server(port, host, registry)

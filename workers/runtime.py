@@ -43,17 +43,21 @@ class Runtime:
         self.is_isolating = False
         self._tasks = 0
         self._scribe = Scribe(self.sql)
-        self._engines: dict[str, Engine] = {}
+        self._engines: dict[tuple[str, str], Engine] = {}
         self._opening = threading.Lock()
         self._changed = threading.Condition()
         self._jobs: dict[int, Mapping[int, Job]] = {}
 
     def engine(self, options: RunOptions) -> Engine:
-        name = as_json((options.model, options.parameters, options.batch, options.flex, options.pack))
+        name = options.model, as_json((options.parameters, options.batch, options.flex, options.pack))
         with self._opening:
             if name not in self._engines:
                 self._engines[name] = open_engine(options, self.settings)
             return self._engines[name]
+
+    def engines(self) -> list[tuple[str, Engine]]:
+        """Those that are open, each with its model's name."""
+        return [(model, engine) for (model, _), engine in list(self._engines.items())]
 
     def jobs(self, run_id: int) -> Mapping[int, Job]:
         """Remembered once they have their plans, as they then no longer change."""

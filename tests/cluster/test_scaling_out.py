@@ -29,6 +29,7 @@ def test_workers_of_either_kind_share_a_run_by_stage(cluster, provider):
         for sample in family.samples
     }
     assert samples["serow_answers_total", "reflect"] == 40
+    assert [value for key, value in samples.items() if key[0] == "serow_replies_total"] == [200]
     assert samples["serow_backlog", "running"] == 0
     assert sum(value for key, value in samples.items() if key[0] == "serow_cost_usd_total") == pytest.approx(
         provider.bill
