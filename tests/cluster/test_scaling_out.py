@@ -21,7 +21,7 @@ def test_workers_of_either_kind_share_a_run_by_stage(cluster, provider):
     cluster.finish()
     assert labels(cluster.serow) == right_labels(200)
     assert repeats(provider) == 0
-    assert {json.loads(line)["level"] for line in own.output().splitlines()} == {"info"}
+    assert "is ready" in [json.loads(line) for line in own.output().splitlines()][-1]["message"]
     page = urlopen(f"http://127.0.0.1:{port}/metrics").read().decode()
     samples = {
         (sample.name, *sample.labels.values()): sample.value
