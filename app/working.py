@@ -14,6 +14,7 @@ from serow.workers.patience import PatientDatabase
 from serow.workers.settings import Settings
 
 if TYPE_CHECKING:
+    from serow.engines.chat.endpoint import Traffic
     from serow.workers.hosted import HostedWorker
 
 log = logging.getLogger(__name__)
@@ -58,6 +59,10 @@ class Crew:
     def take_on(self, run_id: int) -> None:
         if self._hosted:
             self._hosted.take_on(run_id)
+
+    def traffic(self) -> list["Traffic"]:
+        """Of each endpoint that the hosted worker has called. A cluster's workers keep their own."""
+        return [reading for _, reading in self._hosted.runtime.traffic()] if self._hosted else []
 
     def wait(self, run_id: int) -> None:
         """Until the run has no work left, or has been paused or cancelled."""

@@ -9,7 +9,6 @@ from prometheus_client.registry import Collector
 from sqlalchemy.exc import SQLAlchemyError
 
 from serow.engines.chat.endpoint import Traffic
-from serow.engines.chat.engine import ChatEngine
 from serow.store.database import Database
 from serow.store.totals import Totals, totals
 from serow.workers.runtime import Runtime
@@ -89,9 +88,8 @@ class EndpointMetrics(Collector):
     def _traffic(self) -> dict[tuple[str, str], list[Traffic]]:
         """Runs with different options have an engine each, on the same endpoint."""
         groups = defaultdict(list)
-        for model, engine in self._runtime.engines():
-            for traffic in engine.readings() if isinstance(engine, ChatEngine) else ():
-                groups[model, traffic.endpoint].append(traffic)
+        for model, traffic in self._runtime.traffic():
+            groups[model, traffic.endpoint].append(traffic)
         return groups
 
 

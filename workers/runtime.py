@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from serow.engines.interface import Engine
 from serow.engines.registry import open_engine
@@ -20,6 +21,9 @@ from serow.workers.scribe import Scribe
 from serow.workers.settings import Settings
 from serow.workers.shelf import SqlShelf
 from serow.workers.tray import SqlTray
+
+if TYPE_CHECKING:
+    from serow.engines.chat.endpoint import Traffic
 
 CLUSTER = ""
 """The host of every chunk that goes through Redis."""
@@ -55,9 +59,14 @@ class Runtime:
                 self._engines[name] = open_engine(options, self.settings)
             return self._engines[name]
 
-    def engines(self) -> list[tuple[str, Engine]]:
-        """Those that are open, each with its model's name."""
-        return [(model, engine) for (model, _), engine in list(self._engines.items())]
+    def traffic(self) -> list[tuple[str, "Traffic"]]:
+        """Each open chat engine's traffic at each endpoint, with the model's name."""
+        from serow.engines.chat.engine import ChatEngine
+
+        engines = [
+            (model, one) for (model, _), one in list(self._engines.items()) if isinstance(one, ChatEngine)
+        ]
+        return [(model, reading) for model, engine in engines for reading in engine.readings()]
 
     def jobs(self, run_id: int) -> Mapping[int, Job]:
         """Remembered once they have their plans, as they then no longer change."""
