@@ -26,7 +26,7 @@ def copied_share(sample: Sequence[Article], total: int) -> float:
 
 
 def sent_share(total: int, positive_share: float, recall: float) -> float:
-    """The share that screening would send: all but a few positives, the plausible, the sample and the audit."""
+    """The share that screening would send: the positives, the plausible, the sample and the audit."""
     if total < FEWEST_ARTICLES or not (rate := sampling_rate(total * positive_share, recall)):
         return 1
     return 1 - (1 - positive_share) * (1 - PLAUSIBLE_NEGATIVES) * (1 - rate * (1 + AUDIT_SIZE))
