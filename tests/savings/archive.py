@@ -12,14 +12,14 @@ TOPIC = Topic(
     labels={"relevant": "About wildlife.", "not_relevant": "About anything else."},
     summarize=False,
 )
-COMMON = [f"w{number}" for number in range(2000)]
+COMMON = [f"w{number}" for number in range(150)]
 
 
 def archive(count=1500, share=0.15, hidden=0.03, seed=0):
     """A title's code is odd for a positive. Hidden positives have no word in common with the others."""
     chance, articles = random.Random(seed), []
     for at in range(count):
-        is_positive, words = chance.random() < share, chance.choices(COMMON, k=25)
+        is_positive, words = chance.random() < share, chance.choices(COMMON, k=30)
         era = 3 * at // count
         if (is_positive and chance.random() > hidden) or chance.random() < 0.03:
             words += ["wildlife"] * (era == 0) + [f"an{era}{chance.randrange(4)}" for _ in range(5)]
