@@ -40,7 +40,12 @@ def measure(workers: int | None, rule: str, data: Path, seconds: int) -> tuple[f
             cluster.serow.enqueue(articles, model=MODEL)
         else:
             write_prompts(folder / "prompts.json")
-            env = os.environ | OFFLINE | env | {"PYTHONPATH": str(PEERS), "RPM": str(RPM), "TPM": str(TPM)}
+            env = (
+                os.environ
+                | OFFLINE
+                | env
+                | {"PYTHONPATH": str(PEERS), "PEER_RPM": str(RPM), "PEER_TPM": str(TPM)}
+            )
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             curator = stack.enter_context(
                 subprocess.Popen(SYSTEMS["curator"].command(), cwd=folder, env=env, **quiet)
