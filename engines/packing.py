@@ -9,9 +9,10 @@ from serow.engines.chat.client import Client
 from serow.engines.chat.completions import Completion
 from serow.engines.chat.engine import ChatEngine
 from serow.engines.chat.failures import Overflow
-from serow.engines.chat.requests import Form
+from serow.engines.chat.requests import Form, request_for
 from serow.engines.interface import Desk
 from serow.engines.settings import EngineSettings
+from serow.pipeline.budgets import usual_cap
 from serow.pipeline.errors import Hopeless, Trouble, Unusable
 from serow.pipeline.options import RunOptions
 from serow.pipeline.packs import pack_schema, pack_signature, pack_turn, packs, read_pack
@@ -84,8 +85,8 @@ class PackingEngine(ChatEngine):
             self._pack_forms[topic.version] = Form(fixed_part("classify", topic), pack_schema(topic))
         single = topic.budgets.get("classify", Budget())
         budget = Budget(single.prompt, single.reply and single.reply * len(pack))
-        form = self._pack_forms[topic.version]
-        await self._asker._ask(pack[0], form, pack_turn(pack), budget, len(pack), read, desk)
+        request = request_for(pack[0], self._pack_forms[topic.version], pack_turn(pack))
+        await self._asker.ask(request, budget, usual_cap("classify", topic, False) * len(pack), read, desk)
         for question, answer in zip(pack[1:], answers[1:], strict=True):
             desk.keep(question, answer)
         self._mismatches[topic.version] = 0
