@@ -12,16 +12,29 @@ LONGEST_SENTENCE = 800
 _BREAKS = (re.compile(r"\n"), re.compile(r"[.!?।؟]\s|[。！？]"), re.compile(r"\s"))
 # Devanagari ends sentences with a danda, so a dot after it is an abbreviation or a decimal point.
 _FALSE_END = re.compile(r"(?:^|[\s(.])(?:[\u0900-\u0963]{1,4}|[०-९]+)\.\s*$")
+# The splitter knows only English abbreviations, and German writes a day as "3. Mai".
+_ABBREVIATION = re.compile(
+    r"\b(?:Sra|Srta|Sres|Dra|Dña|Ing|Lic|Gral|Avda|EE|pág|núm|bzw|ca|Nr|Mio|Mrd|vgl|ggf|Sig|Dott|Mme)\.\s*$"
+)
+_DAY = re.compile(r"\b\d{1,2}\. $")
+_GERMAN_MONTH = re.compile(
+    r"(?:Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember)\b"
+)
 
 
 def split_sentences(text: str) -> list[str]:
     joined: list[str] = []
     for piece in segment("en", text):
-        if joined and _FALSE_END.search(joined[-1][-12:]):
+        if joined and _goes_on(joined[-1][-12:], piece):
             joined[-1] += piece
         else:
             joined.append(piece)
     return [stretch for sentence in joined for stretch in _stretches(sentence.strip())]
+
+
+def _goes_on(ending: str, piece: str) -> bool:
+    is_date = _DAY.search(ending) and _GERMAN_MONTH.match(piece)
+    return bool(is_date or _FALSE_END.search(ending) or _ABBREVIATION.search(ending))
 
 
 def _stretches(sentence: str) -> list[str]:
