@@ -1,8 +1,9 @@
 """The local engine's saved models."""
 
+from collections.abc import Collection
 from hashlib import sha256
 
-from sqlalchemy import Column, Connection, Double, LargeBinary, Table, Text, func, select
+from sqlalchemy import Column, Connection, Double, LargeBinary, Table, Text, delete, func, select
 
 from serow.store.jobs import load_jobs
 from serow.store.schema import articles, jobs, metadata, runs, work
@@ -13,11 +14,13 @@ models = Table(
     "models",
     metadata,
     Column("hash", Text, primary_key=True),
+    # A digest of the encoder and all that the topic teaches.
+    Column("lesson", LargeBinary, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("weights", LargeBinary, nullable=False),
 )
 
-# The model that new runs use. `lesson` is a digest of the encoder and all that the topic teaches.
+# The models that new runs use.
 standing_models = Table(
     "standing_models",
     metadata,
@@ -38,14 +41,22 @@ def standing(connection: Connection, lesson: bytes) -> dict[str, str]:
 def save(connection: Connection, run_id: int, lesson: bytes, language: str, weights: bytes) -> str:
     """The first model to stand wins, so that workers who learn at the same time agree."""
     name = sha256(weights).hexdigest()[:32]
-    row = (name, connection.scalar(select(now(connection))), weights)
-    insert_rows(connection, models, ("hash", "created_at", "weights"), [row], "ON CONFLICT DO NOTHING")
+    row = (name, lesson, connection.scalar(select(now(connection))), weights)
+    insert_rows(
+        connection, models, ("hash", "lesson", "created_at", "weights"), [row], "ON CONFLICT DO NOTHING"
+    )
     # A trial's articles, such as a balanced test file, are no guide to the real ones.
     if language and load_jobs(connection, run_id)[0].options.trial:
         return name
     names = ("lesson", "language", "hash")
     insert_rows(connection, standing_models, names, [(lesson, language, name)], "ON CONFLICT DO NOTHING")
     return standing(connection, lesson)[language]
+
+
+def retire(connection: Connection, names: Collection[str]) -> None:
+    """Make the next runs learn afresh whatever these models were taught."""
+    lessons = select(models.c.lesson).where(models.c.hash.in_(names))
+    connection.execute(delete(standing_models).where(standing_models.c.lesson.in_(lessons)))
 
 
 def load(connection: Connection, name: str) -> bytes:

@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.create_table(
         "models",
         sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("lesson", sa.LargeBinary(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("weights", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("hash"),

@@ -1,0 +1,32 @@
+"""Replacing the local engine's saved models, which later runs otherwise go on using."""
+
+from serow.app.api import Serow
+from serow.app.asking import Asking
+from serow.app.working import Progress
+from serow.engines.local.lessons import SMALLEST_SAMPLE
+from serow.pipeline.errors import SerowError
+from serow.producer.stored import StoredArticles
+from serow.store import models
+from serow.store.jobs import load_jobs
+from serow.store.status import RunStatus
+
+
+def retrain(serow: Serow, run: int | None = None, progress: Progress | None = None) -> RunStatus:
+    """Learn a run's topics afresh from its articles, and label them again. By default, the newest run."""
+    before = serow.status(run)
+    with serow.database.write() as connection:
+        jobs = load_jobs(connection, before.id)
+        used = [job.plan.topic.saved_model for job in jobs if job.plan and job.plan.topic.saved_model]
+        if not used or jobs[0].options.trial:
+            raise SerowError(
+                f"Run {before.id} has no saved model to replace. Name a run of the local engine."
+            )
+        if before.total < SMALLEST_SAMPLE * len(jobs):
+            raise SerowError(
+                f"Run {before.id} has too few articles to learn from: it takes {SMALLEST_SAMPLE}."
+            )
+        models.retire(connection, used)
+    articles = StoredArticles(before.id)
+    # The same articles and topics would otherwise be an earlier run, which keeps its model.
+    articles.fingerprint = (articles.name, "retrained after run", serow.status().id)
+    return serow.carry_out(articles, Asking([job.topic for job in jobs], jobs[0].options, 0), progress)
