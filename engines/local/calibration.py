@@ -10,8 +10,6 @@ import numpy as np
 
 # Imaginary articles at the usual scores keep a file with no positives, or with nothing else, from being
 # split in two.
-USUAL_SCORES = (-0.1, -0.5)
-"""Of a label's articles, and of the rest."""
 USUAL_COUNTS = (16.0, 8.0)
 USUAL_SPREAD, SPREAD_COUNT = 0.3, 2.5
 USUAL_RATE, RATE_COUNT = 0.2, 10.0
@@ -64,13 +62,15 @@ def from_examples(scores: np.ndarray, truth: np.ndarray) -> Scale:
     return fit_curves(scores, truth).scale(_log_odds((truth.sum(axis=0) + 1) / (len(truth) + 2)) / 2)
 
 
-def from_mixture(unlabelled: np.ndarray, labelled: np.ndarray, truth: np.ndarray) -> Scale:
+def from_mixture(
+    unlabelled: np.ndarray, labelled: np.ndarray, truth: np.ndarray, usual_scores: tuple[float, float]
+) -> Scale:
     """By expectation-maximisation, which needs curves that stand apart."""
     scores = np.vstack([unlabelled, labelled])
-    chances = _chance(4 * (unlabelled - np.mean(USUAL_SCORES)))
+    chances = _chance(4 * (unlabelled - np.mean(usual_scores)))
     for _ in range(STEPS):
         rate = (chances.sum(axis=0) + RATE_COUNT * USUAL_RATE) / (len(chances) + RATE_COUNT)
-        curves = fit_curves(scores, np.vstack([chances, truth]), USUAL_SCORES, USUAL_COUNTS)
+        curves = fit_curves(scores, np.vstack([chances, truth]), usual_scores, USUAL_COUNTS)
         scale = curves.scale(_log_odds(rate))
         chances = _chance(scale.log_odds(unlabelled))
     return scale

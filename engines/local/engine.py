@@ -41,8 +41,8 @@ class LocalEngine:
         cores = usable_cores()
         self._reader = Reader(model, cores)
         self._turns = Turns(cores)
-        self._batch_characters = BATCH_CHARACTERS * (1 if self._reader.has_encoder else 20)
-        self.appetite = 32 * cores if self._reader.has_encoder else 512
+        self._batch_characters = BATCH_CHARACTERS * (1 if self._reader.encoder else 20)
+        self.appetite = 32 * cores if self._reader.encoder else 512
         self._classifiers: OrderedDict[str, Classifier] = OrderedDict()
         self._is_closed = False
 
@@ -101,7 +101,7 @@ class LocalEngine:
         return answers
 
     async def _learn(self, name: str, lesson: Lesson, unlabelled: list[Text], desk: Desk) -> bytes:
-        if unlabelled and self._reader.has_encoder:
+        if unlabelled and self._reader.encoder:
             log.info("Learning %s from its examples and %d of your articles.", name, len(unlabelled))
         taught, studied = await self._read(lesson.texts, desk), await self._read(unlabelled, desk)
 

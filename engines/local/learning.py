@@ -12,17 +12,17 @@ from serow.engines.local.calibration import Scale, fit_curves, from_examples, fr
 from serow.engines.local.classifier import Classifier, softmax
 from serow.engines.local.lessons import Lesson
 from serow.engines.local.ngrams import BUCKETS
-from serow.engines.local.reading import Reading, unit
+from serow.engines.local.reading import Reading
 from serow.engines.local.regression import Checkpoint, Recipe, Regression
 
 # The numbers in this package were chosen by cross-validation over many topics: see docs/accuracy.md.
-SUBJECT = Recipe(meaning_share=0.05, noise=0.025, trust=2.5, doubt=0.7)
-SPELLING = Recipe(meaning_share=0, noise=0.025, trust=0, doubt=0.7)
-TONE = Recipe(meaning_share=0.6, noise=1.5, trust=0, doubt=0)
+SUBJECT = Recipe(meaning_share=0.05, noise=0.025, meaning_trust=2.6, doubt=0.6, usual_scores=(-0.1, -0.5))
+SPELLING = Recipe(meaning_share=0, noise=0.025, ngram_trust=8, doubt=0.6, usual_scores=(-0.1, -0.38))
+TONE = Recipe(meaning_share=0.6, noise=1.5)
 CONTRAST = 0.75
 """How much likeness to the other labels' descriptions counts against a label."""
-ROUNDS = 2
-GUESS_WEIGHT = 0.5
+ROUNDS = 3
+GUESS_WEIGHT = 0.05
 # Self-training makes the curves look further apart than they are.
 OVERCONFIDENCE = 3
 # Where this many examples show labels that overlap, self-training drifts, and they are learned as tones are.
@@ -39,14 +39,14 @@ def learn(
     checkpoint: Checkpoint = lambda: None,
 ) -> Classifier:
     """`taught` are the readings of the lesson's texts, and `rounds` are of self-training."""
-    everything = [*taught, *unlabelled]
-    seen = np.bincount(np.concatenate([reading.buckets for reading in everything]), minlength=BUCKETS)
-    rarity = (1 + np.log((1 + len(everything)) / (1 + seen))).astype(np.float32)
-    described, parts = _described(lesson, taught), []
+    # Tone lies in common words, so it gains nothing from weighting rare ones.
+    rarity = np.ones(BUCKETS) if lesson.is_about_tone else _rarity([*taught, *unlabelled])
+    recipe = SUBJECT if taught[0].vectors.size else SPELLING
+    parts = []
     for rows in _parts(lesson):
-        regression = Regression([*(taught[row] for row in rows), *unlabelled], rarity, described, checkpoint)
-        subject = SUBJECT if described.size else SPELLING
-        parts.append(_learn_part(lesson, rows, regression, subject, rounds if unlabelled else 0))
+        readings = [*(taught[row] for row in rows), *unlabelled]
+        regression = Regression(readings, rarity.astype(np.float32), _describing(lesson), checkpoint)
+        parts.append(_learn_part(lesson, rows, regression, recipe, rounds if unlabelled else 0))
     return Classifier._make(np.mean(arrays, axis=0, dtype=np.float32) for arrays in zip(*parts, strict=True))
 
 
@@ -59,6 +59,8 @@ def _learn_part(
     # The fallback label's log-odds stay at zero: it wins when no other label does.
     contends = np.arange(lesson.label_count) != lesson.fallback
 
+    # A description's wording is a stopgap, which real examples soon replace.
+    recipe = recipe._replace(ngram_trust=recipe.ngram_trust / (1 + len(real) / 2))
     fit = regression.fit(recipe, truth, balance)
     has_many = len(real) >= MANY_EXAMPLES
     separation = fit_curves(fit.held_out[real], truth[real]).separation[contends].mean()
@@ -70,7 +72,7 @@ def _learn_part(
 
     for rounds_left in range(rounds, -1, -1):
         unlabelled = fit.held_out[len(rows) :]
-        slope, offset = from_mixture(unlabelled, fit.held_out[real], truth[real])
+        slope, offset = from_mixture(unlabelled, fit.held_out[real], truth[real], recipe.usual_scores)
         if rounds_left:
             guesses = softmax((unlabelled * slope + offset) * contends)
             sureness = GUESS_WEIGHT * (0.05 + np.maximum(2 * guesses.max(axis=1) - 1, 0))
@@ -79,18 +81,22 @@ def _learn_part(
     return regression.classifier(fit, Scale(slope * damping, offset * damping))
 
 
-def _described(lesson: Lesson, taught: Sequence[Reading]) -> np.ndarray:
-    count = lesson.label_count
-    own = np.array([reading.meaning for reading in taught[:count]])
-    if lesson.described is not None:
-        own[lesson.described] = unit(own[lesson.described] + taught[count].meaning)
-    others = (own.sum(axis=0) - own) / (count - 1)
-    return np.asarray((own - CONTRAST * others).T)
+def _rarity(readings: Sequence[Reading]) -> np.ndarray:
+    seen = np.bincount(np.concatenate([reading.buckets for reading in readings]), minlength=BUCKETS)
+    return np.asarray(1 + np.log((1 + len(readings)) / (1 + seen)))
+
+
+def _describing(lesson: Lesson) -> np.ndarray:
+    """How much each description speaks for each label."""
+    own = np.eye(lesson.label_count)[lesson.labels[: lesson.description_count]]
+    own /= own.sum(axis=0)
+    others = (own.sum(axis=1, keepdims=True) - own) / (lesson.label_count - 1)
+    return np.asarray(own - CONTRAST * others)
 
 
 def _parts(lesson: Lesson) -> list[np.ndarray]:
-    """Each part has every label's description, and its share of each label's examples."""
-    described = lesson.label_count
-    rest = described + np.argsort(lesson.labels[described:], kind="stable")
+    """Each part has every description, and its share of each label's examples."""
+    first = lesson.description_count
+    rest = first + np.argsort(lesson.labels[first:], kind="stable")
     count = len(rest) // LARGEST_PART + 1
-    return [np.concatenate([np.arange(described), rest[part::count]]) for part in range(count)]
+    return [np.concatenate([np.arange(first), rest[part::count]]) for part in range(count)]

@@ -14,15 +14,14 @@ class Lesson(NamedTuple):
     """Labels go by their position, so that renaming one changes no model."""
 
     texts: list[Text]
-    """Each label's meaning, in order; then the topic's description, the cues and the examples."""
+    """The descriptions, then the cues and the examples."""
     labels: list[int]
     is_real: list[bool]
     """Which texts are articles that someone found and labelled."""
     label_count: int
     fallback: int | None
     """The label of whatever fits no other, where only one label is not looked for."""
-    described: int | None
-    """The label that the topic's description speaks for, where only one is looked for."""
+    description_count: int
     is_about_tone: bool
 
 
@@ -30,10 +29,11 @@ def lesson_of(topic: Topic) -> Lesson:
     place = {label: at for at, label in enumerate(topic.labels)}
     others = [place[label] for label in topic.labels if label not in topic.wanted]
     fallback = others[0] if len(others) == 1 else None
-    described = place[topic.wanted[0]] if len(place) == 2 and fallback is not None else None
 
     written = [(meaning.strip() or label, place[label]) for label, meaning in topic.labels.items()]
-    written += [] if described is None else [(topic.description.strip(), described)]
+    if len(place) == 2 and fallback is not None:
+        written.append((topic.description.strip(), 1 - fallback))
+    description_count = len(written)
     written += [(cue, place[label]) for label, cues in topic.cues.items() for cue in cues]
     # An example that is given twice counts once, with its later label.
     examples = {(one.title, one.text or one.summary): one for one in (*topic.examples, *topic.user_examples)}
@@ -43,13 +43,13 @@ def lesson_of(topic: Topic) -> Lesson:
         is_real=[False] * len(written) + [not one.synthetic for one in examples.values()],
         label_count=len(place),
         fallback=fallback,
-        described=described,
+        description_count=description_count,
         is_about_tone=topic.judges == "tone",
     )
 
 
 def worth_studying(lesson: Lesson, unlabelled: Sequence[Text]) -> list[Text]:
-    """The first of a run's articles, without twins or the examples themselves; or none, if they cannot help."""
+    """A run's first articles, without twins or the examples themselves; or none, if they cannot help."""
     if lesson.is_about_tone:
         return []
     known = set(lesson.texts)

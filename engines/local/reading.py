@@ -41,14 +41,13 @@ class Reader:
     """Safe to share between threads. The first one made for an encoder downloads it."""
 
     def __init__(self, model: str = "local", threads: int = 1) -> None:
-        self._encoder = None
+        self.encoder = None
         if name := encoder_name(model):
             from serow.engines.local.encoder import Encoder
 
-            self._encoder = Encoder(name, threads)
-        self.fingerprint = self._encoder.fingerprint if self._encoder else "ngrams"
-        self.width = self._encoder.width if self._encoder else 0
-        self.has_encoder = bool(self._encoder)
+            self.encoder = Encoder(name, threads)
+        self.fingerprint = self.encoder.fingerprint if self.encoder else "ngrams"
+        self.width = self.encoder.width if self.encoder else 0
         self._vectors: OrderedDict[str, np.ndarray] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -65,13 +64,13 @@ class Reader:
         ]
 
     def _encode(self, wanted: set[str]) -> dict[str, np.ndarray]:
-        if not self._encoder:
+        if not self.encoder:
             return dict.fromkeys(wanted, np.empty(0, np.float32))
         with self._lock:
             found = {one: self._vectors.pop(one) for one in wanted if one in self._vectors}
             self._vectors.update(found)
         new = sorted(wanted - found.keys())
-        found |= {one: vector.copy() for one, vector in zip(new, self._encoder.encode(new), strict=True)}
+        found |= {one: vector.copy() for one, vector in zip(new, self.encoder.encode(new), strict=True)}
         with self._lock:
             self._vectors.update(found)
             while len(self._vectors) > REMEMBERED_PASSAGES:

@@ -21,9 +21,12 @@ class Recipe(NamedTuple):
     meaning_share: float
     """The rest of two texts' likeness comes from their n-grams."""
     noise: float
-    trust: float
-    doubt: float
-    """Before any example, a score is `trust` times the likeness to the label's description, less this."""
+    meaning_trust: float = 0
+    ngram_trust: float = 0
+    doubt: float = 0
+    """Before any example, a score is the trusted likeness to the label's description, less this."""
+    usual_scores: tuple[float, float] = (0, 0)
+    """Of a label's articles, and of the rest."""
 
 
 class Fit(NamedTuple):
@@ -36,10 +39,10 @@ class Fit(NamedTuple):
 
 class Regression:
     def __init__(
-        self, readings: Sequence[Reading], rarity: np.ndarray, described: np.ndarray, checkpoint: Checkpoint
+        self, readings: Sequence[Reading], rarity: np.ndarray, describing: np.ndarray, checkpoint: Checkpoint
     ) -> None:
-        """`described` has a column for each label: its description's meaning."""
-        self._rarity, self._described, self._checkpoint = rarity, described, checkpoint
+        """`describing` says how much each of the first texts speaks for each label."""
+        self._rarity, self._describing, self._checkpoint = rarity, describing, checkpoint
         self._meanings = np.array([reading.meaning for reading in readings])
         values = np.concatenate([weigh_ngrams(reading, rarity) for reading in readings])
         buckets = np.concatenate([reading.buckets for reading in readings])
@@ -53,19 +56,26 @@ class Regression:
         self._checkpoint()
         share, rows, targets = recipe.meaning_share, len(chances), 2 * chances - 1
         likeness = share * self._shared_meaning[:, :rows] + (1 - share) * self._shared_ngrams[:, :rows]
-        guessed = recipe.trust * self._meanings @ self._described - recipe.doubt
+        first = len(self._describing)
+        trusted = recipe.meaning_trust * self._shared_meaning[:, :first]
+        # A description shares all its n-grams with itself, and correcting that would undo the guess.
+        trusted[first:] += recipe.ngram_trust * self._shared_ngrams[first:, :first]
+        guessed = trusted @ self._describing - recipe.doubt
         inverse = np.linalg.inv(likeness[:rows] + np.diag(recipe.noise / weights))
         pulls = inverse @ (targets - guessed[:rows])
         held_out = [targets - pulls / np.diag(inverse)[:, None], likeness[rows:] @ pulls + guessed[rows:]]
         return Fit(recipe, pulls, np.vstack(held_out))
 
     def classifier(self, fit: Fit, scale: Scale) -> Classifier:
-        (share, _, trust, doubt), rows = fit.recipe, len(fit.pulls)
+        recipe, rows = fit.recipe, len(fit.pulls)
+        describing = np.pad(self._describing, ((0, rows - len(self._describing)), (0, 0)))
+        on_ngrams = (1 - recipe.meaning_share) * fit.pulls + recipe.ngram_trust * describing
+        on_meanings = recipe.meaning_share * fit.pulls + recipe.meaning_trust * describing
         return Classifier(
             self._rarity,
-            (1 - share) * (self._ngrams[:rows].T @ fit.pulls) * scale.slope,
-            (share * self._meanings[:rows].T @ fit.pulls + trust * self._described) * scale.slope,
-            scale.offset - doubt * scale.slope,
+            self._ngrams[:rows].T @ (on_ngrams * scale.slope),
+            self._meanings[:rows].T @ (on_meanings * scale.slope),
+            scale.offset - recipe.doubt * scale.slope,
         )
 
     def _products(self, matrix: sparse.csr_array) -> np.ndarray:

@@ -36,8 +36,9 @@ def second_look(topic: Topic, classifier: Classifier, reading: Reading, first_la
     """
     labels, scores = list(topic.labels), classifier.scores(reading.by_passage())
     first = labels.index(first_label)
-    views = [scores[:OPENING_PASSAGES].mean(axis=0), scores[_strongest(scores, first)], scores.mean(axis=0)]
-    probabilities = softmax(np.mean(views, axis=0))
+    each = softmax(scores)
+    views = [each[:OPENING_PASSAGES].mean(axis=0), each[_strongest(scores, first)], each.mean(axis=0)]
+    probabilities = np.mean(views, axis=0)
     chosen = choose(topic, probabilities)
     finding = "bears out" if chosen == first else f"finds too little for {first_label}, and gives"
     explanation = (

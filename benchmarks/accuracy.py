@@ -1,0 +1,211 @@
+"""The local engine's accuracy on public labelled data: the tables of docs/accuracy.md.
+
+python -m benchmarks.accuracy                      every table
+python -m benchmarks.accuracy --only conservation
+"""
+
+import argparse
+import gzip
+import json
+import random
+from pathlib import Path
+from statistics import mean, pstdev
+
+from msgspec.structs import replace
+
+from serow.engines.local.learning import ROUNDS
+from serow.engines.local.passages import PASSAGE_CHARACTERS
+from serow.engines.local.quick import Learner
+from serow.pipeline.topic_files import load_topic
+from serow.pipeline.topics import Example, Topic
+from serow.producer.examples import read_labelled
+from serow.producer.inputs import ReadOptions
+
+# None of these topics had a part in choosing the engine's settings.
+UNSEEN = {
+    "nepali": {
+        "Agriculture": "farming, crops and livestock",
+        "Automobiles": "cars, motorcycles and their makers",
+        "Education": "education, schools and universities",
+        "Literature": "literature, books and writers",
+        "World": "events in foreign countries",
+    },
+    "english": {
+        "abortion": "abortion",
+        "coronavirus": "the coronavirus pandemic",
+        "lgbt_rights": "the rights of gay and transgender people",
+        "north_korea": "North Korea",
+        "supreme_court": "the Supreme Court and its justices",
+        "taxes": "taxes and tax reform",
+    },
+}
+PER_TOPIC, OTHERS = 40, 240
+
+
+def labelled(path, topic):
+    return [example for _, example in read_labelled(path, topic, ReadOptions())]
+
+
+def texts(examples):
+    return [(one.title, one.text) for one in examples]
+
+
+def without(examples, taught):
+    known = set(texts(taught))
+    return [one for one in examples if (one.title, one.text) not in known]
+
+
+def balanced(examples, count, seed):
+    """One trial: as many examples of each label, and the rest to test on."""
+    shuffled = random.Random(seed).sample(examples, len(examples))
+    labels = sorted({one.label for one in examples})
+    taught = [one for label in labels for one in [x for x in shuffled if x.label == label][: count // 2]]
+    return [(taught, without(shuffled, taught))]
+
+
+def folds(examples, seed, count=5):
+    """One trial: stratified cross-validation."""
+    dealt = sorted(random.Random(seed).sample(examples, len(examples)), key=lambda one: one.label)
+    return [(without(dealt, dealt[at::count]), dealt[at::count]) for at in range(count)]
+
+
+def judge(learner, topic, trial, rounds=ROUNDS, adapts=True):
+    """(true, first, final) labels, as `serow run TEST --examples TAUGHT` gives them in a new database."""
+    judged = []
+    for taught, tested in trial:
+        asked = replace(topic, user_examples=tuple(taught), explain=False)
+        classifier = learner.fit(asked, texts(tested) if adapts else (), rounds)
+        first = learner.answers(replace(asked, reflect=()), classifier, texts(tested))
+        final = learner.answers(asked, classifier, texts(tested))
+        judged += [(one.label, a.label, b.label) for one, a, b in zip(tested, first, final, strict=True)]
+    return judged
+
+
+def measures(judged, label, look=2):
+    """Precision, recall and F1."""
+    hits = sum(row[0] == row[look] == label for row in judged)
+    given, true = (sum(row[column] == label for row in judged) for column in (look, 0))
+    return hits / max(given, 1), hits / max(true, 1), 2 * hits / max(given + true, 1)
+
+
+def spread(values):
+    return f"{mean(values):.2f}" + (f" ± {pstdev(values):.2f}" if len(values) > 1 else "")
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def compare(learners, cases):
+    """A table of the defaults, then one of what each part adds. A case is a name and (topic, trial) pairs."""
+    default, ngrams = learners
+    heading("Case", "Precision", "Recall", "F1", "Precision, first look", "F1, first look")
+    for name, trials in cases.items():
+        judged = [judge(default, topic, trial) for topic, trial in trials]
+        final, first = (
+            [*zip(*(measures(one, "relevant", look) for one in judged), strict=True)] for look in (2, 1)
+        )
+        means = [f"{mean(values):.2f}" for values in (final[0], final[1], first[0], first[2])]
+        row(name, *means[:2], spread(final[2]), *means[2:])
+
+    def opening(examples):
+        return [replace(one, text=one.text[:PASSAGE_CHARACTERS]) for one in examples]
+
+    variants = {
+        "No self-training": lambda topic, trial: judge(default, topic, trial, rounds=0),
+        "No unlabelled articles": lambda topic, trial: judge(default, topic, trial, adapts=False),
+        "Opening only": lambda topic, trial: judge(default, topic, [map(opening, part) for part in trial]),
+        "`local:ngrams`": lambda topic, trial: judge(ngrams, topic, trial),
+    }
+    if any(topic.cues for trials in cases.values() for topic, _ in trials):
+        variants["No built-in cues or examples"] = lambda topic, trial: judge(
+            default, replace(topic, cues={}, examples=()), trial
+        )
+    heading("F1", *variants)
+    for name, trials in cases.items():
+        scores = ([measures(variant(*one), "relevant")[2] for one in trials] for variant in variants.values())
+        row(name, *(f"{mean(values):.2f}" for values in scores))
+
+
+def conservation(learners, data):
+    topic, cases = load_topic("conservation"), {}
+    for language, stem in (("Nepali", "nepali"), ("Spanish", "colombian")):
+        examples = labelled(data / "conservation" / f"{stem}_train.csv", topic)
+        shown = labelled(data / "conservation" / f"incontext_{stem}.csv", topic)
+        titles = {one.title for one in shown}
+        trials = {
+            "no examples": [[([], examples)]],
+            "the demonstrations": [[(shown, [one for one in examples if one.title not in titles])]],
+            "ten random examples": [balanced(examples, 10, seed) for seed in range(100, 105)],
+            "the training file": [folds(examples, seed) for seed in range(100, 103)],
+        }
+        cases |= {f"{language}, {name}": [(topic, one) for one in some] for name, some in trials.items()}
+    compare(learners, cases)
+
+
+def unseen(learners, data):
+    cases = {}
+    for language, subjects in UNSEEN.items():
+        with gzip.open(data / "archive" / f"{language}.jsonl.gz", "rt", encoding="utf-8") as lines:
+            archive = [json.loads(line) for line in lines]
+        archive = random.Random(0).sample(archive, len(archive))
+        groups = {subject: [] for subject in (*subjects, None)}
+        for article in archive:
+            section = article.get("section") or article["category"]
+            group = groups.get(section, groups[None])
+            if len(group) < (PER_TOPIC if section in subjects else OTHERS):
+                group.append({"title": article.get("title", "").strip(), "text": article["text"].strip()})
+        for seed, (subject, words) in enumerate(subjects.items()):
+            meanings = {
+                "relevant": f"The article is mainly about {words}.",
+                "not_relevant": "The article is about something else.",
+            }
+            topic = Topic(
+                name=subject, description=f"News about {words}.", labels=meanings, reflect=("relevant",)
+            )
+            examples = [
+                Example(label="relevant" if section == subject else "not_relevant", **article)
+                for section, group in groups.items()
+                for article in group
+            ]
+            for count in (0, 10, 30):
+                trial = balanced(examples, count, seed)
+                cases.setdefault(f"{language.title()}, {count} labels", []).append((topic, trial))
+    compare(learners, cases)
+
+
+def subjectivity(learners, data):
+    topic = load_topic("subjectivity")
+    heading("Macro-F1", "Training file, 5 folds", "Dev file", "Dev, ten examples", "Dev, no examples")
+    for language, code in (("English", "en"), ("German", "de")):
+        train, dev = (
+            labelled(data / "subjectivity" / f"{part}_{code}.tsv", topic) for part in ("train", "dev")
+        )
+        few = [[(balanced(train, 10, seed)[0][0], dev)] for seed in range(5)]
+        cells = []
+        for trials in ([folds(train, 100)], [[(train, dev)]], few, [[([], dev)]]):
+            judged = [judge(learners[0], topic, trial) for trial in trials]
+            cells.append(spread([mean(measures(one, label)[2] for label in topic.labels) for one in judged]))
+        row(language, *cells)
+
+
+def main():
+    tables = {table.__name__: table for table in (conservation, unseen, subjectivity)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--only", choices=tables)
+    parser.add_argument("--model", default="local")
+    arguments = parser.parse_args()
+    learners = Learner(arguments.model), Learner("local:ngrams")
+    for name in [arguments.only] if arguments.only else tables:
+        tables[name](learners, arguments.data)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Getting, converting and running sentence encoders."""
+
+import json
+import socket
+from pathlib import Path
+
+import huggingface_hub
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from serow.engines.local import DEFAULT_ENCODER
+from serow.engines.local.downloads import converted
+from serow.engines.local.encoder import Encoder
+from serow.pipeline.errors import SerowError
+
+WIDTH = 32
+WORDS = ["<s>", "<unk>", "river", "flood", "goal"]
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(huggingface_hub, "cached_assets_path", lambda *_: tmp_path)
+    return tmp_path
+
+
+def tiny_model(kind="bert", prefix="", seed=0):
+    """One layer that adds nothing, so that a token's state is its normalised embedding."""
+    folder, chance = Path("tiny"), np.random.default_rng(seed)
+    folder.mkdir(exist_ok=True)
+    sizes = {"word": len(WORDS), "position": 20, "token_type": 1}
+    weights = {
+        f"embeddings.{name}_embeddings.weight": chance.normal(size=(n, WIDTH)) for name, n in sizes.items()
+    }
+    layer = "encoder.layer.0"
+    linear = ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"]
+    for name in (*linear, "intermediate.dense", "output.dense"):
+        weights |= {
+            f"{layer}.{name}.weight": np.zeros((WIDTH, WIDTH)),
+            f"{layer}.{name}.bias": np.zeros(WIDTH),
+        }
+    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
+        weights |= {f"{name}.LayerNorm.weight": np.ones(WIDTH), f"{name}.LayerNorm.bias": np.zeros(WIDTH)}
+    save_file(
+        {prefix + name: one.astype("f4") for name, one in weights.items()}, folder / "model.safetensors"
+    )
+    shape = {"num_hidden_layers": 1, "num_attention_heads": 2, "hidden_size": WIDTH, "vocab_size": len(WORDS)}
+    config = {"model_type": kind, "hidden_act": "gelu", "layer_norm_eps": 1e-5, "max_position_embeddings": 20}
+    (folder / "config.json").write_text(json.dumps(config | shape))
+    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(WORDS)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 0)])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return [weights[f"embeddings.{name}_embeddings.weight"] for name in sizes]
+
+
+@pytest.mark.parametrize(
+    "kind, prefix, first", [("bert", "", 0), ("bert", "bert.", 0), ("roberta", "roberta.", 2)]
+)
+def test_a_folder_gives_the_vectors_that_its_weights_define(own_cache, kind, prefix, first):
+    words, positions, types = tiny_model(kind, prefix)
+    states = words[[0, 2, 3]] + positions[first : first + 3] + types
+    expected = ((states - states.mean(1, keepdims=True)) / states.std(1, keepdims=True)).mean(axis=0)
+
+    vectors = Encoder("tiny").encode(["river flood", "goal " * 500])
+
+    assert vectors[0] @ expected / np.linalg.norm(expected) > 0.999
+
+
+def test_new_weights_in_a_folder_are_noticed(own_cache):
+    tiny_model()
+    before = Encoder("tiny").fingerprint
+    tiny_model(seed=1)
+
+    assert Encoder("tiny").fingerprint != before
+
+
+@pytest.mark.parametrize(
+    "kind, spoil, message",
+    [
+        ("mpnet", lambda: None, "of type 'mpnet'"),
+        ("bert", Path("tiny/tokenizer.json").unlink, "has no tokenizer.json"),
+        ("bert", lambda: Path("tiny/model.safetensors").write_text("cut off"), "not those of a sentence"),
+    ],
+)
+def test_an_unusable_folder_is_refused_and_leaves_nothing_behind(own_cache, kind, spoil, message):
+    tiny_model(kind)
+    spoil()
+
+    with pytest.raises(SerowError, match=message):
+        Encoder("tiny")
+    assert [path.name for path in own_cache.iterdir() if path.is_dir()] == ["tiny"]
+
+
+def test_a_mistyped_folder_is_not_sought_on_the_hub(own_cache):
+    with pytest.raises(SerowError, match="neither a folder nor"):
+        Encoder("./no/such/folder")
+
+
+def test_a_vector_does_not_depend_on_its_batch(learner):
+    short, long = ("जंगलमा बाघ देखियो", ""), ("A tiger was seen in the forest", "Much else happened. " * 15)
+    encoder = learner.reader.encoder
+
+    alone, together = encoder.encode([short[0]]), encoder.encode([short[0], *long])
+
+    assert alone[0] == pytest.approx(together[0], abs=1e-3)
+    assert together[0] @ together[1] > 0.7 > together[0] @ together[2]
+
+
+def test_a_converted_encoder_needs_no_network(learner, monkeypatch):
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("the network was used"))
+
+    assert (converted(DEFAULT_ENCODER) / "model.bin").exists()
+
+
+def test_an_unreachable_hub_names_the_way_out(cli, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        folders = dict.fromkeys(("HF_HOME", "HF_HUB_CACHE", "HF_ASSETS_CACHE"), str(tmp_path / "empty"))
+        done = cli("demo", status=2, HF_ENDPOINT=hub, no_proxy="127.0.0.1", **folders)
+
+    assert "cannot be reached" in done.stderr
+    assert "--model local:ngrams" in done.stderr
