@@ -3,30 +3,36 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Unpack
 
 from serow.app.api import Serow
 from serow.app.asking import AskingKeywords
+from serow.app.digests import send_due
+from serow.app.digests.settings import digest_settings
 from serow.producer.web import Web
 from serow.producer.web.polling import Poll
 from serow.producer.web.rota import Rota
 from serow.producer.web.watched import watched_sources
 from serow.store import fetches, runs, sources
 from serow.store.database import Database
+from serow.store.results import Result, read_counter
 from serow.store.status import RunStatus
-from serow.workers.patience import PatientDatabase
+from serow.workers.patience import OUTAGES, PatientDatabase
 
 log = logging.getLogger(__name__)
 
 PRIORITY = 10
 TICK_SECONDS = 0.5
+DIGEST_SECONDS = 5
 CRON_SLACK = 0.1
 """The share of its interval by which a source may be early, since cron keeps its own time."""
 RETRY_SECONDS, MOST_ATTEMPTS = 3600, 28
 """A page that an outage kept from us is tried hourly for a day."""
 
 AfterRound = Callable[[list[Poll]], None]
+OnFind = Callable[[Result], None]
+"""Called with each new result that has a positive label."""
 
 
 class Round(NamedTuple):
@@ -54,8 +60,9 @@ class Watch:
         self._web = Web(serow.settings.fetch, serow.database)
         self._asking = serow.resolve(AskingKeywords(priority=PRIORITY) | asking)
         self.sources = watched_sources([{"url": one} for one in addresses] or serow.settings.sources)
+        digest_settings(serow.settings)
 
-    def once(self, everything: bool = False) -> Round:
+    def once(self, everything: bool = False, on_find: OnFind | None = None) -> Round:
         """Poll, and wait for the results. A source with an `every` of its own is polled only when due."""
         with self._on_duty() as (rota, run_ids):
             before, due, polls = self._serow.status(run_ids[0]), rota.due(CRON_SLACK), []
@@ -69,12 +76,20 @@ class Watch:
                 polls += _logged(rota.collect(TICK_SECONDS))
             for run_id in run_ids:
                 self._serow.crew.wait(run_id)
+        self._tell(run_ids, on_find)
+        send_due(self._serow)
         return Round(polls, before, self._serow.status(run_ids[0]))
 
-    def run(self, stop: threading.Event | None = None, after_round: AfterRound | None = None) -> RunStatus:
+    def run(
+        self,
+        stop: threading.Event | None = None,
+        after_round: AfterRound | None = None,
+        on_find: OnFind | None = None,
+    ) -> RunStatus:
         """Until `stop` is set or the run is cancelled. While it is paused, news is still queued."""
         stop, reason = stop or threading.Event(), None
-        with self._on_duty() as (rota, (run_id, *_)):
+        with self._on_duty() as (rota, run_ids), _sending_digests(self._serow):
+            run_id = run_ids[0]
             while not stop.is_set():
                 for source_id in rota.due():
                     rota.start(source_id)
@@ -84,6 +99,7 @@ class Watch:
                     self._retry_outages(run_id)
                     if after_round:
                         after_round(polls)
+                self._tell(run_ids, on_find)
                 known, (state, reason) = reason, self._sql.read(sources.standing, run_id)
                 if state == "cancelled":
                     break
@@ -96,6 +112,7 @@ class Watch:
         """With the standing run, and then any unfinished one of an earlier watch with the same model."""
         serow, standing = self._serow, _Standing()
         self._sql = PatientDatabase(serow.database)
+        self._told = self._sql.read(read_counter, "change")
         with serow.crew.on_duty():
             serow.crew.warm_up(self._asking.options)
             run_id = serow.open(standing, self._asking)
@@ -112,6 +129,16 @@ class Watch:
             finally:
                 self._sql.giving_up.set()
 
+    def _tell(self, run_ids: list[int], on_find: OnFind | None) -> None:
+        if on_find and (latest := self._sql.read(read_counter, "change")) > self._told:
+            # A database that is away for a moment must not end the watch.
+            with suppress(*OUTAGES):
+                for result in self._serow.results(positive=True, after=self._told):
+                    self._told = result.change
+                    if result.run in run_ids:
+                        on_find(result)
+                self._told = max(self._told, latest)
+
     def _retry_outages(self, run_id: int) -> None:
         self._sql.write(fetches.retry_outages, run_id, RETRY_SECONDS, MOST_ATTEMPTS)
 
@@ -119,6 +146,25 @@ class Watch:
 def source_health(serow: Serow) -> list[sources.SourceHealth]:
     with serow.database.read() as connection:
         return sources.source_health(connection)
+
+
+@contextmanager
+def _sending_digests(serow: Serow) -> Iterator[None]:
+    """On a thread of its own, since a mail server may take minutes."""
+    over = threading.Event()
+
+    def send() -> None:
+        while not over.wait(DIGEST_SECONDS):
+            try:
+                send_due(serow)
+            except Exception as error:
+                log.warning("Cannot send digests just now (%s).", type(error).__name__)
+
+    threading.Thread(target=send, name="serow-digests", daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
 
 
 def _logged(polls: list[Poll]) -> list[Poll]:

@@ -9,7 +9,7 @@ from tests.support.sites import Site
 
 @pytest.fixture(autouse=True)
 def no_delay(clean_slate, monkeypatch):
-    monkeypatch.setenv("SEROW_FETCH", '{"only_hosts": ["127.0.0.1", "*.test"], "delay": 0}')
+    monkeypatch.setenv("SEROW_FETCH", '{"only_hosts": ["127.0.0.1", "*.test"], "delay": 0, "timeout": 200}')
     monkeypatch.setenv("SEROW_MODEL", "local:ngrams")
     for name in ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)

@@ -69,7 +69,7 @@ def test_a_page_is_fetched_once_for_all_feeds_and_runs(site, serow):
 
 def test_a_dead_feed_among_several_costs_no_other(site, laptop):
     site.pages["/feed"] = feed(site.publish("a"))
-    status = laptop.run(f"{site.url}/gone", f"{site.url}/feed", f"{site.url}/lost")
+    status = laptop.run(f"{site.url}/feed", f"{site.url}/gone", f"{site.url}/lost")
     assert (status.state, status.done, status.rejected) == ("finished", 1, 2)
 
 
@@ -133,7 +133,7 @@ def test_a_slow_host_holds_up_no_other_and_a_pause_holds_all(sites, laptop):
     assert laptop.status(run).awaited == 3 and not slow.requests
     with laptop.crew.on_duty():
         laptop.crew.take_on(run)
-        wait_until(lambda: laptop.status(run).done == 1 and slow.asked("/news"))
+        wait_until(lambda: laptop.status(run).pages.fetched == 1 and slow.asked("/news"))
         laptop.pause(run)
         wait_until(lambda: not any(desk.is_open for desk in laptop.crew._hosted.runtime.held()))
         gate.set()

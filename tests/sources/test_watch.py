@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from serow.app import SerowError
+from serow.app.cli.commands.running import SAMPLE
 from serow.app.watching import Watch, source_health
 from serow.store.fetches import fetches
 from serow.store.sources import sources
@@ -145,6 +146,28 @@ def test_a_stopped_watch_leaves_its_work_to_the_next(sites, laptop):
     watching(laptop, {"url": f"{site.url}/feed"}, topic="subjectivity").once()
     results = sorted((one.topic, one.partial) for one in laptop.results())
     assert results == [("conservation", False), ("subjectivity", False)]
+
+
+@pytest.mark.parametrize("is_once", [True, False])
+def test_finds_are_told_once_and_sent_in_a_digest(site, laptop, monkeypatch, is_once):
+    monkeypatch.setattr("serow.app.watching.DIGEST_SECONDS", 0.05)
+    sample = [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
+    site.pages["/news.json"] = json.dumps([one | {"published": ago(0)} for one in sample[:12]])
+    site.pages["/hook"], finds, stop = "ok", [], threading.Event()
+    digest = {"webhook": f"{site.url}/hook", "every": "1s"}
+    laptop.settings = laptop.settings.model_copy(update={"digest": digest})
+    watch = watching(laptop, {"url": f"{site.url}/news.json"})
+    if is_once:
+        watch.once(on_find=finds.append)
+    else:
+        thread = threading.Thread(target=watch.run, args=(stop, None, finds.append), daemon=True)
+        thread.start()
+        wait_until(lambda: site.posts and finds)
+        stop.set()
+        thread.join()
+    positives = [one.id for one in laptop.results(positive=True)]
+    assert finds and [one.id for one in finds] == positives[: None if is_once else len(finds)]
+    assert finds[0].url in site.posts[0]
 
 
 @pytest.mark.parametrize(

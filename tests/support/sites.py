@@ -30,7 +30,7 @@ class Site:
     """`pages` maps a path to a body, a Response, or a function from the Request to either."""
 
     def __init__(self):
-        self.pages, self.requests, self.statuses = {}, [], []
+        self.pages, self.requests, self.statuses, self.posts = {}, [], [], []
         self.closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.site = self
@@ -81,6 +81,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(piece)
         except ConnectionError:
             pass
+
+    def do_POST(self):
+        self.server.site.posts.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        self.do_GET()
 
     def log_message(self, *_):
         pass

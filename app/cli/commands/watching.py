@@ -11,6 +11,7 @@ from serow.app.cli.groups import with_options
 if TYPE_CHECKING:
     from serow.app.asking import AskingKeywords
     from serow.app.watching import Round
+    from serow.store.results import Result
 
 commands = Typer()
 
@@ -40,15 +41,22 @@ def watch(
         signal.signal(signal.SIGTERM, lambda *_: _end())
         try:
             if once:
-                _conclude(watching.once(everything))
+                _conclude(watching.once(everything, _show))
             else:
                 say(
-                    f"Sources: {len(watching.sources)}. Ctrl-C ends the watch; `serow serve` shows its finds."
+                    f"Sources: {len(watching.sources)}. Finds are listed as they come. Ctrl-C ends the watch."
                 )
-                conclude(watching.run())
+                conclude(watching.run(on_find=_show))
         except KeyboardInterrupt:
             say("Stopped. The next watch goes on from here.", style="yellow")
             raise Exit(EXIT_INTERRUPTED) from None
+
+
+def _show(find: "Result") -> None:
+    from serow.app.cli.terminal import out, plain
+
+    title = " ".join((find.title or find.summary or "").split())[:160]
+    out.print(plain(f"{find.topic}: {find.label}  {title}  {find.url or find.id}"), soft_wrap=True)
 
 
 def _end() -> None:
