@@ -17,7 +17,7 @@ def source_notes(sources: Sequence[SourceHealth]) -> Iterator[Text]:
         yield plain(f"Sources: {well} of {len(sources)} in good order.")
     for one in sources:
         if one.state == "broken":
-            yield plain(f"{one.name} is broken (last answered: {_when(one.answered_at)}). {one.error}", "red")
+            yield plain(f"{one.name} is broken (last read: {_when(one.answered_at)}). {one.error}", "red")
         elif one.state == "silent":
             yield plain(f"{one.name} is silent (last had news: {_when(one.news_at)}).", "yellow")
         elif one.state == "overdue":

@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 
 TURN_SECONDS = 5
 """After this long the host is free for another run, such as a more urgent one."""
+STOP_SECONDS = 0.1
 FETCHES_IN_A_TURN = 200
 PATIENCE_SECONDS = 3
 LONGEST_WAIT = 15 * 60
@@ -67,7 +68,13 @@ class Trip:
         self._visitor = Visitor(self._settings, self._sql.write, PATIENCE_SECONDS, self._desk.permit)
         try:
             hosts = await self._visitor.aside(self._sql.read, lanes.hosts_of, self._desk.lease.chunk_id)
-            for outcome in await asyncio.gather(*map(self._visit, hosts), return_exceptions=True):
+            visits = asyncio.gather(*map(self._visit, hosts), return_exceptions=True)
+            # Unlike a paid call, a page in flight is not worth a stopping worker's wait.
+            while not visits.done():
+                await asyncio.wait([visits], timeout=STOP_SECONDS)
+                if self._runtime.is_stopping:
+                    visits.cancel()
+            for outcome in await visits:
                 if isinstance(outcome, BaseException):
                     raise outcome
         finally:

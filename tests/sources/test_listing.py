@@ -38,6 +38,21 @@ def test_a_feed_is_read_without_its_pages(site):
     assert not site.asked("/news")
 
 
+@pytest.mark.shared_data
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("guardian.rss", 55),
+        ("encoding_WINDOWS-1251.xml", 50),
+        ("jsonfeed.json", 25),
+        ("plain-sitemap.xml", 84),
+    ],
+)
+def test_real_listings_give_their_counts_whatever_the_server_calls_them(site, public_data, name, count):
+    site.pages["/latest"] = (public_data / "formats" / name).read_bytes()
+    assert len(records(f"{site.url}/latest")) == count
+
+
 def test_an_unreadable_source_says_why_without_its_key(site):
     with pytest.raises(SerowError, match=r"Cannot read http://127.*token=\*\*\*: the site answered 404"):
         records(f"{site.url}/feed?token=secret")

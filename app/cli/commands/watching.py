@@ -72,5 +72,7 @@ def _conclude(round: "Round") -> None:
     if after.state != "finished" or after.failed > before.failed:
         conclude(after)
     say(f"Run {after.id}: {after.done - before.done:,} classified, {after.done:,} in all.", style="bold")
+    if (teasers := after.pages.partial - before.pages.partial) > 0:
+        say(f"{teasers:,} pages could not be fetched, so their teasers were classified.", "yellow")
     if after.rejected > before.rejected or any(poll.error or poll.rejected for poll in polls):
         raise Exit(EXIT_WITH_FAILURES)
