@@ -47,7 +47,7 @@ class WebSource(Source):
         self.name, self.fingerprint, self.origin = shown(address), digest(address), origin_of(address)
 
     def check(self) -> None:
-        """Only one of several inputs is checked. Asking the site here would mean asking it twice."""
+        """Called only where there are several inputs. Asking the site here would mean asking it twice."""
         self.is_alone = False
 
     def records(self, mark: object = None) -> Iterator[Record]:

@@ -69,7 +69,7 @@ def test_a_page_is_fetched_once_for_all_feeds_and_runs(site, serow):
 
 def test_a_dead_feed_among_several_costs_no_other(site, laptop):
     site.pages["/feed"] = feed(site.publish("a"))
-    status = laptop.run(f"{site.url}/feed", f"{site.url}/gone", f"{site.url}/lost")
+    status = laptop.run(f"{site.url}/gone", f"{site.url}/feed", f"{site.url}/lost")
     assert (status.state, status.done, status.rejected) == ("finished", 1, 2)
 
 
