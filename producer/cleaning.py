@@ -19,6 +19,8 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,
 _SUSPECT = re.compile("[àÃâØÙÐ\u0300-\u036f]")
 _LOOSE_ACCENT = re.compile("[\u0300-\u036f]")
 
+# Where exports keep a value that they wrap in an object.
+_WRAPPED = ("rendered", "name", "main", "text", "value", "$oid", "$date")
 _EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
 # UTF-8 that was read as Western letters and saved, which is what Excel does to a CSV without a BOM.
 _MAYBE_GARBLED = re.compile("à[¤¥]|Ã[\xa1-\xbc]|â€|[ØÙÐ][\x80-\xbf]")
@@ -45,9 +47,7 @@ def as_words(value: Any) -> str:
     if not isinstance(value, str):
         value = portable(value)
         if isinstance(value, dict):
-            return as_words(
-                value.get("rendered") or value.get("name") or value.get("$oid") or value.get("$date")
-            )
+            return as_words(next((value[name] for name in _WRAPPED if value.get(name)), None))
         if isinstance(value, list):
             return "\n\n".join(filter(None, map(as_words, value)))
         if isinstance(value, float) and value.is_integer():

@@ -30,7 +30,7 @@ _FOREIGN = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"Rar!", b"7
 _WORKBOOK = re.compile(rb"\[Content_Types\]\.xml|_rels/\.rels|xl/work|docProps/|opendocument\.spreadsheet")
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
 _ROOTS = {"rss": "feed", "feed": "feed", "rdf": "feed", "urlset": "sitemap", "sitemapindex": "sitemap"}
-_JSON = re.compile(r'((//|#|```).*\s+)*+(\{\s*("|\}|$)|\[\s*([\[{"\]]|$))')
+_JSON = re.compile(r'((//|```).*\s+)*+(\{\s*("|\}|$)|\[\s*([\[{"\]]|$))')
 _SUFFIXES = {"json": "json jsonl ndjson", "table": "csv tsv tab psv", "html": "html htm xhtml"}
 
 

@@ -4,16 +4,17 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urljoin
 
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.urls import canonical_url, host_of, is_page
-from serow.producer.cleaning import as_prose, as_words, portable, ruin, scrubbed
-from serow.producer.columns import CONTENT, find_fields, no_content, plain
+from serow.producer.cleaning import as_prose, as_words, portable, ruin
+from serow.producer.columns import CONTENT, no_content
 from serow.producer.dates import needs_order, read_date, settle_order
 from serow.producer.languages import language_code
+from serow.producer.layouts import Layout, lay_out
 from serow.producer.options import ReadOptions
 from serow.producer.records import (
     MOST_RECORD_BYTES,
@@ -34,18 +35,8 @@ LONGEST_ID = 600
 LOOKAHEAD = 2000
 """How many rows of an input that can be read only once are searched for the order of day and month."""
 
-_OWN = ("id", "url", "title", "text", "published", "source", "language")
-# Only exports of NewsAPI, GDELT, news-please, JSON Feed and WordPress have these.
-_OF_PAGES = {"urlToImage", "seendate", "maintext", "content_html", "content_text", "date_gmt"}
 _CUT_SHORT = re.compile(r"\s*\[\+\d+ chars\]$")
 _UNIVERSAL_ID = re.compile(r"[0-9a-fA-F-]{24,}")
-
-
-class Layout(NamedTuple):
-    fields: dict[str, int]
-    others: list[tuple[str, int]]
-    is_page: bool
-    is_part: bool
 
 
 class Rows:
@@ -77,6 +68,8 @@ class Rows:
                     if len(strangers) == 100:
                         break
                     continue
+                if isinstance(item, Row):
+                    self._check_text(item)
                 yield from map(self._record, strangers)
                 strangers = None
             yield self._record(item) if isinstance(item, Row) else item
@@ -89,6 +82,19 @@ class Rows:
                 self._first_unread,
             )
 
+    def _check_text(self, first: Row) -> None:
+        """Titles must not be classified alone while the texts lie in a column with an unknown name."""
+        layout = self._layout(first.names)
+        if "text" in self._options.columns or layout.fields.keys() & {"text", "teaser"}:
+            return
+        for name, at in layout.others:
+            value = first.values[at]
+            if isinstance(value, str) and value.count(" ") > 50 and at not in layout.fields.values():
+                raise SerowError(
+                    f"{self._name} has no column that Serow knows as the text. If it is {name!r}, say "
+                    f'--column "text={name}". If there is none, say --column text='
+                )
+
     def _record(self, row: Row) -> Record:
         self.place = row.place
         try:
@@ -100,6 +106,8 @@ class Rows:
     def _article(self, row: Row, layout: Layout) -> Article | Dropped | str:
         cell = {field: row.values[at] for field, at in layout.fields.items()}.get
         title, text, url = as_prose(cell("title")), as_prose(cell("text")), as_words(cell("url"))
+        if not text:
+            text = next(filter(None, (as_prose(row.values[at]) for at in layout.spare_texts)), "")
         if title == "[Removed]":
             return Dropped("withdrawn")
         if self._base and url and not host_of(url):
@@ -130,7 +138,7 @@ class Rows:
         )
         if written := as_words(cell("published")):
             self._date(article, written)
-        self._identify(article, has_page, row.is_page or layout.is_page, layout.is_part)
+        self._identify(article, has_page, row.is_page or (layout.is_page and not own_id), layout.is_part)
         return article
 
     def _identify(self, article: Article, has_page: bool, is_listed: bool, is_part: bool) -> None:
@@ -176,20 +184,8 @@ class Rows:
         if not (layout := self._layouts.get(names)):
             if len(self._layouts) > 1000:
                 self._layouts.clear()
-            layout = self._layouts[names] = _lay_out(names, self._options)
+            layout = self._layouts[names] = lay_out(names, self._options)
         return layout
-
-
-def _lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
-    fields = find_fields(names, options.columns)
-    used = {fields.get(field) for field in _OWN}
-    others: dict[str, int] = {}
-    for at, written in enumerate(names):
-        if at not in used and written != "teaser":
-            name = scrubbed(str(written)).strip() or f"column_{at + 1}"
-            others[f"{name}_{at + 1}" if name in others else name] = at
-    is_part = "text" in fields and plain(names[fields["text"]]) in ("sentence", "oracion", "frase", "वाक्य")
-    return Layout(fields, list(others.items()), not _OF_PAGES.isdisjoint(names), is_part)
 
 
 def _resolved(base: str, link: str) -> str:

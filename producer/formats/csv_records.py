@@ -133,6 +133,8 @@ class Records:
             return lines.taken[0].rstrip("\n").split("\t")
         with suppress(StopIteration):
             while is_open and len(lines.taken) < MOST_MENDED_LINES and not self._starts_row(next(lines)):
+                if not re.search(rf'" *({re.escape(self._between)}|$)', lines.taken[-1]):
+                    continue
                 longer, is_open = self._leniently("".join(lines.taken))
                 if not is_open and len(longer) == self._width:
                     return longer

@@ -20,7 +20,11 @@ def find_header(document: Document) -> tuple[int, str] | None:
         for separator in SEPARATORS if len(line) < 20_000 else ():
             if separator in line or separator == ",":
                 score = header_score(_cells(line, separator), document.options.columns)
-                if score > best:
+                # Over a single column, a title such as "Article" scores as well as the header.
+                is_under_title = (
+                    found and score == best and above > found[0] and not lines[found[0] + 1].strip()
+                )
+                if score > best or is_under_title:
                     best, found = score, (above, separator)
         if best > 2:
             break

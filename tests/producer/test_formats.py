@@ -70,7 +70,7 @@ def test_bad_lines_are_rejected_and_odd_characters_mended():
     lines = [
         '{"text": "cut',
         r'{"text": "a\u0000b \ud83d c", "n": NaN, "k\u0000": ["\udc00"]}',
-        "[1]",
+        '{"status": "error", "message": "Timeout"}',
         '{"text": "x", "deep": ' + "[" * 100 + "]" * 100 + "}",
         '{"text": "x", "deep": ' + "[" * 100_000,
         json.dumps({"text": "x" * MOST_RECORD_BYTES}),
@@ -79,6 +79,15 @@ def test_bad_lines_are_rejected_and_odd_characters_mended():
     cut, odd, *bad, last = records(save("a.jsonl", "\n".join(lines)))
     assert [one.place for one in (cut, *bad)] == [f"a.jsonl, line {line}" for line in (1, 3, 4, 5, 6)]
     assert (odd.text, odd.extra, last.text) == ("ab \ufffd c", {"n": None, "k": ["\ufffd"]}, "last")
+
+
+@pytest.mark.parametrize("between", [",", ",\n  "])
+def test_a_broken_record_in_a_list_costs_only_itself(between):
+    members = ['{"text": "a"}', '{"text": "say "b" now"}', '{"text": "c"}', '{"text": "d']
+    first, broken, third, rest = records(save("a.json", "[" + between.join(members)))
+    assert (first.text, third.text) == ("a", "c")
+    assert "not valid JSON" in broken.reason
+    assert "cut short" in rest.reason
 
 
 values = st.recursive(
@@ -239,6 +248,14 @@ def test_exports_of_newsapi_and_wordpress():
     }
     whole, draft = parse(json.dumps([post, post | {"status": "draft"}]).encode(), "a.json")
     assert (whole.title, whole.text, draft) == ("A – B", "C", Dropped("not a published post"))
+
+
+def test_a_json_feed_lists_pages_but_a_users_own_id_is_kept():
+    item = {"id": "7", "url": "https://a.example/1", "content_html": "<p>A lead</p>"}
+    listed = json.dumps({"version": "https://jsonfeed.org/version/1.1", "title": "Feed", "items": [item]})
+    [entry], [own] = articles(save("feed.json", listed)), articles(save("own.jsonl", json.dumps(item)))
+    assert (entry.id, entry.text, entry.partial) == (None, "A lead", True)
+    assert (own.id, own.text, own.partial) == ("7", "A lead", False)
 
 
 def crawl(count):

@@ -84,6 +84,14 @@ def test_stray_quotes_swallow_no_rows(separator):
     assert texts(save("a.csv", "\n".join([separator.join(("id", "text", "label")), *lines]))) == cells
 
 
+def test_a_text_in_a_column_of_unknown_name_is_not_passed_over():
+    path = save("a.csv", f"title,nota\nT,{'palabra ' * 80}\n")
+    with pytest.raises(SerowError, match="text=nota"):
+        records(path)
+    assert texts(path, columns={"text": ""}) == [""]
+    assert texts(save("b.csv", "title,text,content\nT,,Body\n")) == ["Body"]
+
+
 def test_quotes_that_were_not_doubled_stay_in_their_cell():
     path = save("a.csv", 'id,text,n\n1,"He said "run", and ran.\nThen, he fell.",5\n2,"A \\"big\\" one",6\n')
     assert texts(path) == ['He said "run", and ran.\nThen, he fell.', 'A "big" one']
@@ -167,7 +175,8 @@ def test_a_dataframe_and_its_files_read_alike():
     frame.to_parquet("a.parquet")
     frame.to_json("columns.json")
     frame.to_json("records.json", orient="records")
-    for source in (frame, frame.set_index("id"), "a.parquet", "columns.json", "records.json"):
+    frame.to_json("split.json", orient="split")
+    for source in (frame, frame.set_index("id"), "a.parquet", "columns.json", "records.json", "split.json"):
         assert stories(source) == STORIES
 
 
