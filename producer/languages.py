@@ -21,6 +21,11 @@ def language_code(written: str) -> str:
     return lower[:2] if re.fullmatch(r"[a-z]{2}([-_]\w+)*", lower) else _CODES.get(lower, written)
 
 
+def language_name(code: str) -> str:
+    """`Spanish` for `es`. An unknown code stays as it is."""
+    return next((name.capitalize() for name, its_code in _CODES.items() if its_code == code), code)
+
+
 def detect_language(text: str) -> str:
     import py3langid
 

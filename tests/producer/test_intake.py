@@ -1,5 +1,6 @@
 import json
 import threading
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sql
@@ -342,3 +343,24 @@ def test_preview_reads_standard_input_and_stores_nothing(cli, tmp_path):
     assert "standard input, line 3" in done.stderr
     assert "1 article, 1 rejected, 1 dropped (1 by date)" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_the_documented_statement_joins_the_latest_results_back(db):
+    manual = (Path(__file__).parents[2] / "docs" / "inputs.md").read_text("utf-8")
+    statement = manual.partition("```sql\n")[2].partition("```")[0]
+    url = db if "://" in db else "sqlite:///own.db"
+    engine = sql.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sql.NullPool)
+    with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as own, Serow(db) as serow:
+        own.exec_driver_sql("CREATE TABLE articles (id INTEGER PRIMARY KEY, body TEXT)")
+        own.exec_driver_sql("INSERT INTO articles VALUES (5, 'The match ended.'), (9, 'Prices rose.')")
+        for body in (
+            "Shares fell on the stock exchange.",
+            "Poachers killed an endangered rhino in the park.",
+        ):
+            own.execute(sql.text("UPDATE articles SET body = :body WHERE id = 9"), {"body": body})
+            serow.run(url, reading=ReadOptions(table="articles"), model="local:ngrams")
+        if url != db:
+            own.exec_driver_sql(f"ATTACH '{db}' AS serow")
+        joined = own.exec_driver_sql(statement).all()
+        assert sorted((row.id, row.label) for row in joined) == [(5, "not_relevant"), (9, "relevant")]
+        assert own.exec_driver_sql("SELECT count(*) FROM serow.outcomes").scalar() == 3
