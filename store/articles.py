@@ -94,7 +94,8 @@ def _store(
         extra = as_json(article.extra) if article.extra else None
         names = (key, content, public_id(article, key), identity, first)
         rows.append((*names, *about, article.title, extra, article.text))
-    new = _insert(connection, rows)
+    tail = "ON CONFLICT (key) DO NOTHING RETURNING key, id"
+    new = {row.key: row.id for row in insert_rows(connection, articles, _COLUMNS, rows, tail)}
     if known := [row[0] for row in rows if row[0] not in new]:
         for row in connection.execute(_BY_KEY, {"keys": known}).all():
             found[row.key] = Stored(row.id, distinct[row.key].content, False)
@@ -104,17 +105,6 @@ def _store(
         stored.append(found.get(key) or Stored(new[key], content, True))
         found.setdefault(key, stored[-1]._replace(is_new=False))
     return stored
-
-
-def _insert(connection: Connection, rows: list[tuple[Any, ...]]) -> dict[bytes, int]:
-    """The ids of those that are new, by key."""
-    tail, new = "ON CONFLICT (key) DO NOTHING RETURNING key, id", dict[bytes, int]()
-    while rows:
-        # SQLite keeps a statement of each length, with the texts last bound to it, so lengths are few.
-        count = 2 ** (len(rows).bit_length() - 1) if connection.dialect.name == "sqlite" else len(rows)
-        new |= {row.key: row.id for row in insert_rows(connection, articles, _COLUMNS, rows[:count], tail)}
-        rows = rows[count:]
-    return new
 
 
 def known_pages(connection: Connection, batch: Sequence[Article]) -> list[Stored | None]:

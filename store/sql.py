@@ -1,14 +1,13 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Double, Row, Table, cast, extract, func, literal
 
-# SQLite's limit on the parameters of one statement.
-MOST_PARAMETERS = 32_766
+MOST_ROWS = 256
 
 
 def now(connection: Connection) -> ColumnElement[float]:
@@ -28,8 +27,7 @@ def insert_rows(
     head = f"INSERT INTO {table.name} ({', '.join(names)})"
     statements: list[tuple[str, tuple[Any, ...]]] = []
     if connection.dialect.name == "sqlite":
-        step = MOST_PARAMETERS // len(names)
-        for group in (rows[start : start + step] for start in range(0, len(rows), step)):
+        for group in _in_powers_of_two(rows):
             marks = ",".join([f"({','.join('?' * len(names))})"] * len(group))
             statements.append((f"VALUES {marks}", tuple(chain.from_iterable(group))))
     elif rows:
@@ -37,3 +35,12 @@ def insert_rows(
         statements.append((f"SELECT * FROM unnest({arrays})", tuple(map(list, zip(*rows, strict=True)))))
     results = (connection.exec_driver_sql(f"{head} {source} {tail}", values) for source, values in statements)
     return [row for result in results if result.returns_rows for row in result.all()]
+
+
+def _in_powers_of_two(rows: Sequence[Sequence[Any]]) -> Iterator[Sequence[Sequence[Any]]]:
+    """SQLite compiles a statement for each length, and keeps it with its last values, so lengths are few."""
+    start = 0
+    while left := len(rows) - start:
+        length = min(2 ** (left.bit_length() - 1), MOST_ROWS)
+        yield rows[start : start + length]
+        start += length
