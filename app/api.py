@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, Self, Unpack
+from typing import TYPE_CHECKING, Any, Protocol, Self, Unpack
 
 from sqlalchemy import Connection
 
 from serow.app.asking import Asking, AskingKeywords, resolve
 from serow.app.batches import call_off
+from serow.app.books import Books, read_books
 from serow.app.limits import limit_run
 from serow.app.transcripts import Transcript, transcripts
 from serow.app.working import Crew, Progress
@@ -27,6 +28,9 @@ from serow.store.ordering import set_order
 from serow.store.results import Page, Result, Selection, read_page, read_results
 from serow.store.status import RunStatus, run_statuses
 from serow.workers.settings import load_settings
+
+if TYPE_CHECKING:
+    from serow.app.estimating import Estimate
 
 
 class Feed(Protocol):
@@ -96,6 +100,27 @@ class Serow:
             raise SerowError(f"Run {run} used {before.model}. Name the model to use now with --model.")
         inherited = AskingKeywords(topic=[job.topic for job in jobs], model=before.model)
         return self.carry_out(StoredArticles(run, sample), self.resolve(inherited | asking), progress)
+
+    def estimate(
+        self,
+        *inputs: Input,
+        reading: ReadOptions | None = None,
+        pilot: int = 0,
+        progress: Progress | None = None,
+        **asking: Unpack[AskingKeywords],
+    ) -> "Estimate":
+        """What `run` would take. It calls no model, but for a pilot of so many articles."""
+        from serow.app.estimating import estimate
+
+        return estimate(
+            self, inputs, self.resolve(asking, reading), reading or ReadOptions(), pilot, progress
+        )
+
+    def books(self, run: int | None = None) -> Books:
+        """What one run has spent, or all, by topic and stage."""
+        run_id = None if run is None else self.status(run).id
+        with self.database.read() as connection:
+            return read_books(connection, self.settings, run_id)
 
     def intake(self, inputs: Sequence[Input], reading: ReadOptions | None = None) -> Intake:
         return Intake(inputs, reading or ReadOptions(), Web(self.settings.fetch, self.database))

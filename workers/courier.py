@@ -13,7 +13,7 @@ from openai.types import Batch as RemoteBatch
 
 from serow.engines.batch.remote import Missing, Remote
 from serow.engines.batch.replies import read_line, understand
-from serow.engines.chat.failures import Faulty, Setback
+from serow.engines.chat.failures import Faulty, Overflow, Setback
 from serow.pipeline.errors import Blocked
 from serow.store import batches
 from serow.store.batches import Batch
@@ -48,7 +48,11 @@ class Courier:
         batch, sql = self._batch, self._sql
         if not (file_id := batch.file_id):
             sql.write(batches.put_off, self._name, 2 + batch.size / SLOWEST_BYTES_PER_SECOND, batch.setbacks)
-            file_id = self._remote.upload(self._name, self._calls())
+            try:
+                file_id = self._remote.upload(self._name, self._calls())
+            except Overflow:
+                self._unseal("sealed", queue_is_full=True)
+                return
         as_seen = {"state": "sealed", "changed_at": batch.changed_at}
         if not sql.write(batches.move, self._name, "submitting", as_seen, file_id=file_id):
             if not batch.file_id:
@@ -102,7 +106,7 @@ class Courier:
 
     def _fail(self, seen: RemoteBatch) -> None:
         errors = (seen.errors and seen.errors.data) or []
-        is_full = any(error.code == "token_limit_exceeded" for error in errors)
+        is_full = any(error.code in ("token_limit_exceeded", "too_many_tasks") for error in errors)
         if seen.request_counts and seen.request_counts.completed:
             self._sql.write(batches.finish, self._name, owed_replies=False, may_be_billed=True)
         else:

@@ -38,8 +38,8 @@ class SqlTray:
         self._added.append((question.topic.name, slip))
 
     def discard(self, slip: Slip) -> None:
-        del self._slips[slip.content, slip.key]
-        self._used.append(slip)
+        if self._slips.pop((slip.content, slip.key), None):
+            self._used.append(slip)
 
     async def close(self, payers: Mapping[str, int]) -> None:
         added, used = [(payers[topic], slip) for topic, slip in self._added], self._used

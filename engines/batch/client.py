@@ -14,7 +14,7 @@ from serow.engines.chat.requests import Form, Request
 from serow.engines.costs import worst_call
 from serow.engines.interface import Desk
 from serow.pipeline.digests import digest
-from serow.pipeline.errors import Blocked, Hopeless, Trouble, Unusable
+from serow.pipeline.errors import Blocked, Hopeless, Postponed, Trouble, Unusable
 from serow.pipeline.parts import aside
 from serow.pipeline.questions import BOOKED
 from serow.pipeline.slips import Batched, Slip
@@ -30,7 +30,9 @@ class BatchClient(Client):
             raise Unusable("repair", "An earlier reply was unusable, and its repair has been asked for.")
         if slip and slip.status is None:
             raise Batched
-        if slip and (completion := self._reply_to(slip, request.form, desk)):
+        if slip and slip.place is not None:
+            self._leave_pack(slip, request.form, desk)
+        elif slip and (completion := self._reply_to(slip, request.form, desk)):
             return completion
         tray.add(question, self.slip_for(request, desk))
         raise Batched
@@ -49,6 +51,16 @@ class BatchClient(Client):
             worst_usd=worst_call(endpoint.tariff, len(body), request.load.cap, "batch"),
             body=body,
         )
+
+    def _leave_pack(self, slip: Slip, form: Form, desk: Desk) -> None:
+        """Its pack brought no answers. The article is asked alone, unless a new pack would fare better."""
+        try:
+            is_worth_repeating = not self._reply_to(slip, form, desk)
+        except (Overflow, Unusable, Hopeless):
+            desk.tray.discard(slip)
+        else:
+            if is_worth_repeating:
+                raise Postponed("batch", "Its pack is sent again.")
 
     def _reply_to(self, slip: Slip, form: Form, desk: Desk) -> Completion | None:
         """None if the call must be sent again."""

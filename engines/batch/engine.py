@@ -1,19 +1,26 @@
 """The chat engine over slips."""
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import not_
+
+from msgspec.structs import replace
 
 from serow.engines.batch.client import BatchClient
 from serow.engines.chat.engine import ChatEngine
 from serow.engines.interface import Desk
+from serow.engines.packing import PackingEngine
 from serow.engines.settings import EngineSettings
 from serow.pipeline.errors import Trouble
 from serow.pipeline.options import RunOptions
+from serow.pipeline.parts import aside
 from serow.pipeline.questions import Answer, Question
+from serow.pipeline.slips import Batched
 
 APPETITE = 1000
 
 
-class BatchEngine(ChatEngine):
+class BatchEngine(PackingEngine):
     def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
         super().__init__(options, settings, BatchClient(options, settings))
 
@@ -22,5 +29,25 @@ class BatchEngine(ChatEngine):
         return APPETITE
 
     async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer | Trouble]:
-        await desk.tray.open(questions)
-        return await super().answer(questions, desk)
+        """Only what has never been asked is packed. A pack that came back unusable goes on one by one."""
+        tray = desk.tray
+        await tray.open(questions)
+        is_new = [not (tray.find(one) or tray.find(aside(one, "repair"))) for one in questions]
+        begun = iter(await ChatEngine.answer(self, list(compress(questions, map(not_, is_new))), desk))
+        new = iter(await super().answer(list(compress(questions, is_new)), desk))
+        return [next(new if one else begun) for one in is_new]
+
+    async def _ask_together(self, pack: Sequence[Question], desk: Desk) -> list[Answer]:
+        """The first article's slip carries the call. The others' tie them to it, whatever chunk they join."""
+        try:
+            return await super()._ask_together(pack, desk)
+        except Batched:
+            first = desk.tray.find(pack[0])
+            assert first
+            first.place = 0
+            for place, one in enumerate(pack[1:], 1):
+                follower = replace(
+                    first, content=one.content, key=one.key, place=place, worst_usd=0, body=None
+                )
+                desk.tray.add(one, follower)
+            raise

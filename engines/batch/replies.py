@@ -7,6 +7,7 @@ from contextlib import suppress
 from serow.engines.chat.completions import loose_json, read_completion
 from serow.engines.prices import Tariff
 from serow.pipeline.errors import Trouble
+from serow.pipeline.packs import read_pack
 from serow.pipeline.questions import Answer, Call
 from serow.pipeline.replies import read_answer
 from serow.pipeline.slips import Reply, Slip
@@ -41,5 +42,7 @@ def understand(
     call, stage = completion.as_call(slips[0].shots), slips[0].stage
     with suppress(Trouble):
         completion.check()
+        if slips[0].place is not None:
+            return call, read_pack(completion.text, topic, [slip.content for slip in slips]) or ()
         return call, [read_answer(stage, topic, completion.text, completion.tokens())]
     return call, ()

@@ -21,6 +21,8 @@ class BatchApi:
         self.files, self.batches = {}, {}
         self.is_held = False
         """Batches stay in progress."""
+        self.caches = False
+        """Whether the prompt cache serves batches. It gives gpt-4o-mini no further discount there."""
         self.finishing = []
         """The share of its calls that each next batch makes before it expires or is cancelled."""
         self.most_calls, self.most_bytes = 50_000, 200_000_000
@@ -38,9 +40,10 @@ class BatchApi:
 
     async def _files(self, request):
         if request.method == "POST":
-            parts = {part.name: await part.read() async for part in await request.multipart()}
+            form = await request.clone(client_max_size=2**30).multipart()
+            parts = {part.name: await part.read() async for part in form}
             if len(parts["file"]) > self.most_bytes or parts["purpose"] != b"batch":
-                raise Refused(400, error("File is too large."))
+                raise Refused(413, error("File is too large."))
             return respond(200, self._about(self._save(bytes(parts["file"]))))
         file_id, _, action = request.path.partition("/files/")[2].partition("/")
         if file_id not in self.files:
@@ -57,7 +60,7 @@ class BatchApi:
         if not (batch := self.batches.get(batch_id)):
             raise Refused(404, error(f"No batch found with id '{batch_id}'."))
         if action != "cancel":
-            self._advance(batch)
+            self.advance(batch)
         elif batch["status"] in OPEN:
             batch["status"] = "cancelling"
         else:
@@ -112,7 +115,7 @@ class BatchApi:
         page = [_public(self.batches[one]) for one in rest[: int(query.get("limit", 20))]]
         return respond(200, {"object": "list", "data": page, "has_more": len(page) < len(rest)})
 
-    def _advance(self, batch):
+    def advance(self, batch):
         status = batch["status"]
         if code := batch["_problem"]:
             batch |= {"status": "failed", "errors": {"data": [{"code": code, "message": f"Failed: {code}."}]}}
@@ -145,7 +148,10 @@ class BatchApi:
         try:
             if fault in ERRORS:
                 raise Refused(*ERRORS[fault])
-            reply, entry.cost = provider.settle(prompt, provider.draft(prompt, SPOILED.get(fault)), 0.5)
+            draft = provider.draft(prompt, SPOILED.get(fault))
+            if not self.caches:
+                provider._cache.clear()
+            reply, entry.cost = provider.settle(prompt, draft, 0.5)
             entry.status = 200
             entry.usable = fault not in SPOILED and reply["choices"][0]["finish_reason"] == "stop"
         except Refused as refused:

@@ -11,6 +11,7 @@ from serow.app.cli.groups import with_options
 from serow.app.cli.reading import Inputs, reading_options
 
 if TYPE_CHECKING:
+    from serow.app.api import Serow
     from serow.app.asking import AskingKeywords
     from serow.producer.inputs import ReadOptions
 
@@ -43,6 +44,7 @@ def run(
     from serow.app.cli.progress import follow
 
     with opened(place | endpoint) as serow:
+        _confirm(serow, inputs, reading, asking)
         follow(serow, lambda progress: serow.run(*inputs, reading=reading, progress=progress, **asking))
 
 
@@ -56,6 +58,7 @@ def enqueue(inputs: Inputs, asking: "AskingKeywords", reading: "ReadOptions", pl
     from serow.app.cli.terminal import say
 
     with opened(place) as serow:
+        _confirm(serow, inputs, reading, asking)
         status = serow.enqueue(*inputs, reading=reading, **asking)
         doer = (
             "`serow status --watch` follows it"
@@ -80,3 +83,10 @@ def rerun(
 
     with opened(place | endpoint, create=False) as serow:
         follow(serow, lambda progress: serow.rerun(run, sample, progress, **asking))
+
+
+def _confirm(serow: "Serow", inputs: list[str], reading: "ReadOptions", asking: "AskingKeywords") -> None:
+    from serow.app.cli.estimates import can_be_read_twice, confirm_cost
+
+    if can_be_read_twice(inputs):
+        confirm_cost(serow, asking, lambda: serow.estimate(*inputs, reading=reading, **asking))

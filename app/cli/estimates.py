@@ -1,0 +1,78 @@
+"""Showing an estimate, and asking before a dear run."""
+
+import math
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+
+from serow.app.api import Serow
+from serow.app.asking import AskingKeywords
+from serow.app.cli.terminal import confirm, dollars, err, plain, table
+from serow.pipeline.limits import in_dollars
+from serow.pipeline.options import RunOptions
+from serow.producer.web import is_web
+
+if TYPE_CHECKING:
+    from serow.app.estimating import Estimate
+
+DEAR_USD = 3
+MANY_REQUESTS = 10_000
+"""What counts as dear where the price is unknown."""
+
+
+def show_estimate(found: "Estimate", console: Console) -> None:
+    lines = [
+        f"{found.articles:,} articles: about {found.requests:,} calls, {found.tokens:,} tokens, "
+        f"{dollars(found.cost_usd)}."
+    ]
+    if found.hours:
+        lines.append(f"About {_duration(found.hours)}, limited by {found.limited_by}.")
+    if found.share_within_limit is not None:
+        lines.append(f"The cap or budget pays for {found.share_within_limit:.0%} of it.")
+    console.print(plain("\n".join(lines), "bold"))
+    if found.stages:
+        rows = (
+            (
+                one.stage,
+                *(f"{n:,}" for n in (one.requests, one.prompt_tokens, one.cached_tokens, one.reply_tokens)),
+                dollars(one.cost_usd),
+            )
+            for one in found.stages
+        )
+        console.print(
+            "", table(("Stage", "Calls", "Prompt tokens", "Cached", "Reply tokens", "Cost"), rows), "", sep=""
+        )
+    notes = [f"{flag} would save {in_dollars(usd)}." for flag, usd in found.savings_usd.items()]
+    if found.pilot:
+        notes.append(f"The pilot made {found.pilot.calls:,} calls: {dollars(found.pilot.cost_usd)}.")
+    for note in (*notes, "Assumptions:", *(f"- {one}" for one in found.assumptions)):
+        console.print(plain(note))
+
+
+def confirm_cost(serow: Serow, asking: AskingKeywords, estimate: Callable[[], "Estimate"]) -> None:
+    """Ask a person at a terminal before a run that may cost more than a few dollars."""
+    is_local = RunOptions(model=asking.get("model") or serow.settings.model).is_local
+    if is_local or asking.get("max_cost", math.inf) <= DEAR_USD:
+        return
+    if serow.settings.yes or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return
+    found = estimate()
+    if found.requests > MANY_REQUESTS if found.cost_usd is None else found.cost_usd > DEAR_USD:
+        show_estimate(found, err)
+        confirm("Go ahead?", yes=False)
+
+
+def can_be_read_twice(inputs: Sequence[str]) -> bool:
+    """Not a pipe, nor a site, which would be asked for everything twice."""
+    return not any(
+        one == "-" or is_web(one) or Path(one).is_fifo() or Path(one).is_char_device() for one in inputs
+    )
+
+
+def _duration(hours: float) -> str:
+    if hours < 1.5:
+        return f"{round(hours * 60)} minutes" if hours > 0.025 else "a minute"
+    return f"{hours:,.1f} hours" if hours < 48 else f"{hours / 24:,.1f} days"

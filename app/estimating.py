@@ -1,0 +1,123 @@
+"""Calls, tokens, dollars and hours, before any money is spent."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from serow.app.api import Serow
+from serow.app.asking import Asking
+from serow.app.projection import Projection, StageEstimate
+from serow.app.surveying import PAGE_CHARACTERS, PILOT, as_fetched, survey
+from serow.app.trials import Bill, trials
+from serow.app.working import Progress
+from serow.engines.chat.connection import endpoints_of
+from serow.engines.costs import Pricing, stages_of
+from serow.pipeline.articles import Article
+from serow.pipeline.errors import SerowError
+from serow.pipeline.limits import no_price, read_budget
+from serow.producer.inputs import Input, ReadOptions
+from serow.producer.skimming import skim
+from serow.producer.web import Web
+from serow.store.money import accounts
+
+SAMPLE = 2000
+CALL_SECONDS, USUAL_CONCURRENCY = 2, 100
+BATCH_HOURS, SCREENING_ROUNDS = 24, 10
+
+
+class Estimate(Struct, kw_only=True):
+    """Of what is still to be asked. Costs are null where the price is unknown."""
+
+    articles: int
+    requests: int = 0
+    tokens: int = 0
+    cost_usd: float | None = 0
+    hours: float | None = None
+    limited_by: str = "this machine"
+    share_within_limit: float | None = None
+    """Of the work that is left, what the cap or the budget pays for."""
+    stages: list[StageEstimate] = []
+    savings_usd: dict[str, float] = {}
+    """What each further option would save, by itself."""
+    pilot: Bill | None = None
+    assumptions: list[str] = []
+
+
+def estimate(
+    serow: Serow,
+    inputs: Sequence[Input],
+    asking: Asking,
+    reading: ReadOptions,
+    pilot: int = 0,
+    progress: Progress | None = None,
+) -> Estimate:
+    options, budget = asking.options, read_budget(serow.settings.budget)
+    found = skim(inputs, reading, max(SAMPLE, 2 * pilot), Web(serow.settings.fetch, serow.database))
+    counted = f"{found.total:,} articles{'' if found.is_exact else ', judging by part of the input'}"
+    if options.is_local or not found.sample:
+        free = ["The local model makes no calls and costs nothing. --model names a paid one."]
+        return Estimate(articles=found.total, assumptions=[f"{counted}.", *free * options.is_local])
+    pricing = Pricing(options, serow.settings)
+    if not pricing.is_known and (budget or asking.max_cost is not None):
+        raise SerowError(no_price(options.model))
+    whole = [one for one in found.sample if not (reading.fetch and one.partial)]
+    bill = _run_pilot(serow, asking, whole[:pilot], progress) if pilot > 0 and whole else None
+    sample = [as_fetched(one) if reading.fetch and one.partial else one for one in found.sample]
+
+    surveyed = survey(serow, asking, sample, found.total, pricing)
+    projection = Projection(surveyed, pricing, asking, whole, found.total)
+    stages = projection.stages(options)
+    result = Estimate(
+        articles=found.total,
+        requests=sum(one.requests for one in stages),
+        tokens=sum(one.prompt_tokens + one.reply_tokens for one in stages),
+        cost_usd=round(sum(one.cost_usd or 0 for one in stages), 6) if pricing.is_known else None,
+        stages=stages,
+        savings_usd=projection.savings() if pricing.is_known and stages else {},
+        pilot=bill,
+        assumptions=[f"{counted}; {len(sample):,} were measured.", *projection.assumptions()],
+    )
+    if len(whole) < len(sample):
+        result.assumptions.append(f"A page that has yet to be fetched has {PAGE_CHARACTERS:,} characters.")
+    _add_time(result, serow, asking)
+    with serow.database.read() as connection:
+        limits = [asking.max_cost, *(one.left for one in accounts(connection, None, budget))]
+    if (left := min((one for one in limits if one is not None), default=None)) is not None:
+        result.share_within_limit = round(min(max(left, 0) / result.cost_usd, 1), 4) if result.cost_usd else 1
+    return result
+
+
+def _run_pilot(serow: Serow, asking: Asking, articles: Sequence[Article], progress: Progress | None) -> Bill:
+    """Every article is asked about, and at once. The answers are those that the run would buy."""
+    options = replace(asking.options, batch=False, screen=False, near_duplicates=False)
+    with trials(serow, asking._replace(options=options, order=None), PILOT, progress) as pilot:
+        for topic in asking.topics:
+            pilot.ask(topic, articles)
+    return pilot.bill()
+
+
+def _add_time(result: Estimate, serow: Serow, asking: Asking) -> None:
+    options, settings = asking.options, serow.settings
+    if options.batch:
+        rounds = max(len(stages_of(topic, options)) for topic in asking.topics) * bool(result.requests)
+        result.hours = BATCH_HOURS * rounds * (SCREENING_ROUNDS if options.screen else 1)
+        result.limited_by = "the Batch API"
+        result.assumptions.append("Each batch takes its whole 24 hours, and the provider queues all at once.")
+        return
+
+    def limit(name: str) -> int | None:
+        each = [
+            min(filter(None, (getattr(endpoint, name), getattr(settings, name))), default=0)
+            for endpoint in endpoints_of(options.model, settings)
+        ]
+        return sum(each) if all(each) else None
+
+    rpm, tpm, concurrency = limit("rpm"), limit("tpm"), limit("concurrency") or USUAL_CONCURRENCY
+    minutes = {f"{concurrency:,} calls at a time": result.requests * CALL_SECONDS / concurrency / 60}
+    minutes |= {f"{rpm:,} requests a minute": result.requests / rpm} if rpm else {}
+    minutes |= {f"{tpm:,} tokens a minute": result.tokens / tpm} if tpm else {}
+    result.limited_by = max(minutes, key=minutes.__getitem__)
+    result.hours = round(minutes[result.limited_by] / 60, 4)
+    unknown = "" if rpm or tpm else " No quota is in the way; --rpm and --tpm state yours."
+    result.assumptions.append(f"A call takes {CALL_SECONDS} seconds.{unknown}")
