@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from serow.pipeline.questions import Usage
 from serow.pipeline.topics import Stage, Topic
 
 UNKNOWN_WINDOW = 32_768
@@ -94,6 +95,13 @@ class Gauge:
             self.calibrate(load, min(window - load.cap + 1, load.size) * MARGIN, pull=1)
         if not window:
             self.window = min(self.window, int(max(0.9 * self.estimate(load), self.largest)) + load.cap)
+
+    def note_cut_off(self, load: Load, usage: Usage) -> bool:
+        """Whether the window ended this reply, not its cap. llama.cpp takes any prompt that fits."""
+        total = usage.prompt_tokens + usage.reply_tokens
+        if is_full := usage.reply_tokens < load.cap and -total % 256 <= 2:
+            self.note_overflow(load, total, usage.prompt_tokens)
+        return is_full
 
     def may_be_cut(self, load: Load, tokens: int) -> bool:
         """Whether the server's count hints that it dropped part of the prompt without a word."""

@@ -49,7 +49,8 @@ def read_text(reply: str) -> Answer:
 
 def read_answer(stage: Stage, topic: Topic, reply: str, tokens: Sequence[Token] = ()) -> Answer:
     text = read_text(reply).text
-    if len(text) < 200 and _APOLOGY.match(text):
+    # A topic's own instructions may ask for a rewriting, which can say anything.
+    if len(text) < 200 and _APOLOGY.match(text) and stage not in topic.instructions:
         raise Hopeless("refused", f"The model refused: {text!r}")
     if stage == "summarize":
         return Answer(text)

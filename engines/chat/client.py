@@ -36,7 +36,9 @@ class Client:
         ]
         self._gate = Gate(self.endpoints)
         self._scouts: dict[bool, asyncio.Event] = {}
-        self._canaries: WeakKeyDictionary[Form, tuple[float, asyncio.Future[bool]]] = WeakKeyDictionary()
+        self._canaries: WeakKeyDictionary[Form, tuple[float, asyncio.Future[Endpoint | None]]] = (
+            WeakKeyDictionary()
+        )
 
     async def complete(self, request: Request, desk: Desk) -> Completion:
         """Raises `Overflow` if the prompt must shrink, or a `Trouble`. The caller books the call."""
@@ -68,7 +70,7 @@ class Client:
             if isinstance(outcome, Rejected):
                 if vouched == (endpoint, endpoint.dialect.version):
                     raise Hopeless("rejected", str(outcome))
-                if await self._canary(request, desk, time.monotonic()):
+                if await self._canary(request, desk, time.monotonic()) is endpoint:
                     vouched = (endpoint, endpoint.dialect.version)
             elif isinstance(outcome, Throttled):
                 await _back_off(tries, outcome.wait, "rate_limited", outcome, desk)
@@ -117,31 +119,38 @@ class Client:
         if not was_blocked:
             log.warning("%s The other endpoints take its work.", blocked)
 
-    async def _canary(self, request: Request, desk: Desk, since: float) -> bool:
-        """Whether the same prompt is answered about a harmless article. Calls that fail together share it."""
+    async def _canary(self, request: Request, desk: Desk, since: float) -> Endpoint | None:
+        """Who answers the same prompt about a harmless article. Calls that fail together share the test."""
         started, verdict = self._canaries.get(request.form, (0.0, None))
         if verdict and (started >= since or not verdict.done()):
             return await asyncio.shield(verdict)
         verdict = asyncio.get_running_loop().create_future()
         self._canaries[request.form] = (time.monotonic(), verdict)
-        canary = request_for(
-            aside(request.question, "check"), request.form, CANARY, min(request.load.cap, 16)
-        )
-        canary.load.tokens, outcome = canary.load.size / 4, None
+        canary = request_for(aside(request.question, "check"), request.form, CANARY, request.load.cap)
+        canary.load.tokens, healthy = canary.load.size / 4, None
         try:
-            while True:
-                endpoint, outcome = await self._try(canary, desk, is_retry=True)
-                if not isinstance(outcome, Rejected):
-                    break
-                if not (extras := endpoint.dialect.extras(request.form)):
-                    self._set_aside(endpoint, Blocked("rejected", f"Every request is turned down. {outcome}"))
-                else:
-                    endpoint.dialect.drop(extras[0])
+            healthy = await self._send_canary(canary, desk)
+        except Blocked as blocked:
+            verdict.set_exception(blocked)
         finally:
-            verdict.set_result(isinstance(outcome, Completion))
-        if isinstance(outcome, Completion):
-            desk.keep(canary.question, None, outcome.as_call())
+            if not verdict.done():
+                verdict.set_result(healthy)
         return verdict.result()
+
+    async def _send_canary(self, canary: Request, desk: Desk) -> Endpoint | None:
+        """While even this is turned down, Serow's own parameters leave it one by one."""
+        while True:
+            endpoint, outcome = await self._try(canary, desk, is_retry=True)
+            if isinstance(outcome, Completion):
+                desk.keep(canary.question, None, outcome.as_call())
+                return endpoint
+            if not isinstance(outcome, Rejected):
+                return None
+            if extras := endpoint.dialect.extras(canary.form):
+                endpoint.dialect.drop(extras[0])
+            else:
+                endpoint.dialect.restore()
+                self._set_aside(endpoint, Blocked("rejected", f"Every request is turned down. {outcome}"))
 
 
 async def _back_off(tries: int, asked: float | None, cause: str, setback: Setback, desk: Desk) -> None:

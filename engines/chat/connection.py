@@ -13,6 +13,7 @@ from serow.pipeline.errors import Blocked, SerowError
 
 OPENAI = "https://api.openai.com/v1"
 AZURE_HOSTS = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
+ADVICE = "Check that the server runs and that the base URL is right; most end in /v1."
 CONNECT_SECONDS = 10
 LARGEST_RESPONSE = 32 * 2**20
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from serow.engines.chat.completions import Completion, loose_json, read_completion
-from serow.engines.chat.connection import Connection, Response
+from serow.engines.chat.connection import ADVICE, Connection, Response
 from serow.engines.chat.failures import (
     Complaint,
     Faulty,
@@ -37,16 +37,9 @@ log = logging.getLogger(__name__)
 TRIES_AT_A_STRANGER = 4
 # An endpoint that has answered is made known to the other workers this often.
 KNOWN_SECONDS = 10
-CHECK_SECONDS = 10
 FLEX_SECONDS = 900
 # Calls that the desk held up for longer would arrive in a bunch.
 LATE_SECONDS = 0.3
-
-
-class Finding(NamedTuple):
-    endpoint: str
-    ok: bool
-    message: str
 
 
 class Traffic(NamedTuple):
@@ -67,8 +60,8 @@ class Endpoint(Lane):
         self, own: EndpointSettings, options: RunOptions, settings: EngineSettings, buckets: Buckets
     ) -> None:
         self.connection = Connection(own)
-        self.name, self._model = self.connection.name, own.served_as or own.model
-        key = f"serow:quota:{digest(self.name, self._model, own.key_variable).hex()}"
+        self.name, self.model = self.connection.name, own.served_as or own.model
+        key = f"serow:quota:{digest(self.name, self.model, own.key_variable).hex()}"
         pacer = Pacer(key, buckets, _lower(own.rpm, settings.rpm), _lower(own.tpm, settings.tpm))
         super().__init__(pacer, _lower(own.concurrency, settings.concurrency))
         parameters = options.parameters | ({"service_tier": "flex"} if options.flex else {})
@@ -76,7 +69,7 @@ class Endpoint(Lane):
         self.tariff = Tariff(own.model, settings.prices, self.name)
         rates = self.tariff.rates()
         cache_writes_cost = bool(rates and rates.cache_write > rates.input and "gpt-" in own.model)
-        self.dialect = Dialect(self._model, parameters, cache_writes_cost)
+        self.dialect = Dialect(self.model, parameters, cache_writes_cost)
         self._timeout = settings.timeout or (FLEX_SECONDS if self._service == "flex" else None)
         self.is_blocked = False
         self._statuses: Counter[int] = Counter()
@@ -139,28 +132,6 @@ class Endpoint(Lane):
             await self._telling
         await self.connection.close()
 
-    async def check(self) -> Finding:
-        """By the list of models, which costs nothing."""
-        try:
-            status, headers, raw = await self.connection.fetch(
-                self.connection.url("models"), None, CHECK_SECONDS
-            )
-            body = loose_json(raw)
-            if status == 404 and "/deployments/" in self.name:
-                return Finding(self.name, True, "It answers. An Azure deployment lists no models.")
-            if status != 200 or not isinstance(body, dict) or not isinstance(body.get("data"), list):
-                raise Complaint(status, headers, body).meaning(self.name, self.connection.key_variable, ())
-        except Trouble as trouble:
-            return Finding(self.name, False, str(trouble))
-        except (Setback, TimeoutError) as setback:
-            return Finding(self.name, False, f"{str(setback) or 'No answer came.'} {_ADVICE}")
-        names = [str(one.get("id")) for one in body["data"] if isinstance(one, dict)]
-        if {self._model, f"{self._model}:latest", f"models/{self._model}"} & set(names):
-            return Finding(self.name, True, f"It serves {self._model}.")
-        listing = f"It does not list {self._model}, but: {', '.join(names[:20]) or 'nothing'}."
-        # llama.cpp answers to any name, and Azure lists models where requests name deployments.
-        return Finding(self.name, b'"llamacpp"' in raw or ".azure." in self.name, listing)
-
     async def _post(self, body: bytes) -> Response:
         self._sent += 1
         deadline = self._timeout or self.concurrency.deadline
@@ -211,10 +182,7 @@ class Endpoint(Lane):
             log.warning("%s Waiting for it; no article is failed for this.", fault)
         is_stranger = is_unreachable and not self.worked_at and self.outage_rounds >= TRIES_AT_A_STRANGER
         if is_stranger and not await self.pacer.buckets.is_known(self.pacer.key):
-            raise Blocked("endpoint", f"{fault} {_ADVICE}")
-
-
-_ADVICE = "Check that the server runs and that the base URL is right; most end in /v1."
+            raise Blocked("endpoint", f"{fault} {ADVICE}")
 
 
 def _lower(*limits: int | None) -> int | None:

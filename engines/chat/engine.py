@@ -10,8 +10,9 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from serow.engines.chat.asker import Asker
+from serow.engines.chat.checking import Finding, check
 from serow.engines.chat.client import Client
-from serow.engines.chat.endpoint import Finding, Traffic
+from serow.engines.chat.endpoint import Traffic
 from serow.engines.chat.failures import Overflow
 from serow.engines.chat.fitting import Fitter
 from serow.engines.chat.requests import Form, check_parameters, request_for
@@ -112,7 +113,7 @@ class ChatEngine:
 
     async def check(self) -> list[Finding]:
         """How each endpoint is, without spending."""
-        return await _all(endpoint.check() for endpoint in self._client.endpoints)
+        return await _all(check(one.connection, one.model) for one in self._client.endpoints)
 
     def readings(self) -> list[Traffic]:
         """Each endpoint's figures, for monitoring. Read from any thread."""

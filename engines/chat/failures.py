@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from serow.engines.pacing.headers import Reading, duration, retry_after
-from serow.pipeline.errors import Blocked, Hopeless
+from serow.pipeline.errors import Blocked, Hopeless, Unusable
 
 
 class Setback(Exception):
@@ -126,6 +126,8 @@ class Complaint:
         if status >= 500 or status in (408, 409, 425):
             kind = Lost if status in (408, 504, 524) or self._is_in_200 else Faulty
             return kind(said, self.wait, is_overload=status in (503, 504, 529))
+        if "output limit was reached" in words:
+            return Unusable("cut_off", f"The model's reply was cut off. {said}")
         if _FILTERED.search(words):
             return Hopeless("filtered", f"The provider's content filter refused the article. {said}")
         for name in sorted(parameters, key=lambda name: name != self._fields.get("param")):

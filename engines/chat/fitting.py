@@ -44,6 +44,9 @@ class Fitter:
             if not self._reports_overflow and self._is_suspect(request, completion):
                 await self._insist_on_whole(request, completion, desk)
             gauge.note_read(load, tokens)
+            if completion.finish == "length" and gauge.note_cut_off(load, completion.usage):
+                desk.keep(request.question, None, completion.as_call(request.form.shots))
+                raise Overflow(f"The reply ran into the end of the window, at {gauge.window:,} tokens.")
         return completion
 
     async def _measure(self, request: Request, budget: int | None) -> None:

@@ -64,9 +64,14 @@ class Dialect:
         self._given = {name: value for name, value in parameters.items() if name not in CAP_NAMES}
         # Ollama ignores the newer name without a word, so the older one is tried first.
         self._cap_names = list(CAP_NAMES[::-1] if REASONING_MODEL.search(model) else CAP_NAMES)
-        self._formats = ["json_schema", "json_object"]
-        self._dropped = set() if cache_writes_cost else {"prompt_cache_options"}
+        self._cache_writes_cost = cache_writes_cost
         self.version = 0
+        self.restore()
+
+    def restore(self) -> None:
+        self._formats = ["json_schema", "json_object"]
+        self._dropped = set() if self._cache_writes_cost else {"prompt_cache_options"}
+        self.version += 1
 
     def body(self, request: Request) -> bytes:
         form = request.form

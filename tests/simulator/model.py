@@ -100,17 +100,20 @@ class Model:
         """The reply, not yet billed. `spoil` may change its choice."""
         self._check(prompt.body)
         read = sum(map(self.count_tokens, prompt.contents)) + 3 * len(prompt.contents) + 3
+        cap = prompt.cap
         if self.overflow == "cut":
             read = min(read, self.window)
+        elif self.overflow == "llama.cpp" and read < self.window:
+            cap = min(cap or self.window, self.window - read)
         elif read + (prompt.cap or 0) > self.window:
             raise overflow(self.overflow, self.window, read, prompt.cap or 0)
         text, finish = self.write(prompt), "stop"
         text = self._usual(prompt) if text is None else text
         thought, written = self.reasoning_tokens, self.count_tokens(text)
-        if prompt.cap and thought + written > prompt.cap:
-            thought = min(thought, prompt.cap)
-            text = text[: len(text) * (prompt.cap - thought) // max(written, 1)]
-            written, finish = prompt.cap - thought, "length"
+        if cap and thought + written > cap:
+            thought = min(thought, cap)
+            text = text[: len(text) * (cap - thought) // max(written, 1)]
+            written, finish = cap - thought, "length"
         message = {"role": "assistant", "content": text, "refusal": None}
         choice = {"index": 0, "message": message, "finish_reason": finish, "logprobs": None}
         if self.logprobs and prompt.body.get("logprobs"):

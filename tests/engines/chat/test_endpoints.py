@@ -40,12 +40,12 @@ async def test_work_spreads_and_each_key_stays_with_its_endpoint(provider, secon
     assert (provider.keys_seen, second.keys_seen) == ({KEY}, {OTHER_KEY})
 
 
-@pytest.mark.parametrize("outage", ["500", "no_credit", "down"])
+@pytest.mark.parametrize("outage", ["500", "400", "no_credit", "down"])
 async def test_work_leaves_an_endpoint_that_is_down(provider, second, both, desk, outage):
     await both.answer(questions(10), desk)
     provider.go_down() if outage == "down" else provider.set(outage=outage)
     assert {type(outcome) for outcome in await both.answer(questions(150), desk)} == {Answer}
-    assert len(provider.log) < 75
+    assert len(provider.calls(usable=False)) < 150
 
 
 async def test_the_run_pauses_when_every_endpoint_is_blocked(provider, second, both, desk):

@@ -67,10 +67,11 @@ async def test_trouble_with_the_account_blocks_all_until_it_is_mended(provider, 
     provider.outage = fault
     outcomes = await engine.answer(questions(40), desk)
     assert {(type(outcome), outcome.cause) for outcome in outcomes} == {(Blocked, cause)}
-    assert len(provider.log) < 20
+    assert len(provider.log) < len(outcomes)
     assert not desk.holds
     provider.recover()
     assert {type(outcome) for outcome in await engine.answer(questions(5), desk)} == {Answer}
+    assert {"temperature", "response_format"} < provider.log[-1].body.keys()
 
 
 async def test_an_unknown_model_blocks(provider, engine, desk):

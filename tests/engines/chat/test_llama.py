@@ -1,4 +1,4 @@
-"""All three stages against a real llama.cpp server. The model is too small for its labels to mean anything."""
+"""All three stages against a real llama.cpp server. The model is too small to judge its labels."""
 
 import gzip
 import json

@@ -64,6 +64,12 @@ async def test_examples_make_way_in_a_small_window(provider, open_chat, desk, st
     assert len(last.contents) == 2 + 2 * desk.calls[-1].shots > 4
 
 
+async def test_a_reply_that_runs_into_the_end_of_the_window_reveals_it(provider, open_chat, desk):
+    provider.set(window=1024, overflow="llama.cpp")
+    assert (await open_chat("small-model").answer([question("summarize", text=LONG[:3650])], desk))[0].text
+    assert [(call.status, call.usable) for call in provider.log] == [(200, False)] + [(200, True)] * 3
+
+
 async def test_ollama_is_tested_for_a_cut_that_leaves_no_sign(provider, open_chat, desk):
     provider.set(window=1200, overflow="cut", fingerprint="fp_ollama")
     await open_chat("small-model").answer([question()], desk)
