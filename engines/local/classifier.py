@@ -40,7 +40,7 @@ class Classifier(NamedTuple):
 
 
 def weigh_ngrams(reading: Reading, rarity: np.ndarray) -> np.ndarray:
-    return unit((1 + np.log(reading.counts, dtype=np.float32)) * rarity[reading.buckets])
+    return unit((1 + np.log(reading.counts)) * rarity[reading.buckets])
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -72,6 +72,11 @@ def _downloaded(name: str) -> Path:
             f"{name} is neither a folder nor a public model with safetensors weights on the model hub. "
             f"Check the name. {WITHOUT_DOWNLOAD}"
         ) from None
+    except errors.HfHubHTTPError as error:
+        raise SerowError(
+            f"The model hub answers {error.response.status_code} for {name}. "
+            f"Check the name, or try again later. {WITHOUT_DOWNLOAD}"
+        ) from None
     except (httpx2.HTTPError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
         raise SerowError(
             f"The model hub cannot be reached to download {name} ({type(error).__name__}). "

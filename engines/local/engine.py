@@ -40,6 +40,7 @@ class LocalEngine:
     def __init__(self, model: str) -> None:
         cores = usable_cores()
         self._reader = Reader(model, cores)
+        self._stamp = digest(self._reader.fingerprint)
         self._turns = Turns(cores)
         self._batch_characters = BATCH_CHARACTERS * (1 if self._reader.encoder else 20)
         self.appetite = 32 * cores if self._reader.encoder else 512
@@ -110,7 +111,7 @@ class LocalEngine:
                 raise Postponed("stopped", "The worker was stopped.")
 
         return await self._turns.take(
-            desk, lambda: learn(lesson, taught, studied, checkpoint=checkpoint).to_bytes()
+            desk, lambda: self._stamp + learn(lesson, taught, studied, checkpoint=checkpoint).to_bytes()
         )
 
     async def _read(self, texts: Sequence[Text], desk: Desk) -> list[Reading]:
@@ -118,9 +119,15 @@ class LocalEngine:
         return await _joined(self._turns.take(desk, read, texts[span]) for span in self._batches(texts))
 
     async def _classifier(self, name: str, desk: Desk) -> Classifier:
-        classifier = self._classifiers.pop(name, None) or Classifier.from_bytes(await desk.shelf.load(name))
-        if len(classifier.meaning_weights) != self._reader.width:
-            raise Blocked("setup", "This run's saved model was made with another encoder. Start a new run.")
+        if not (classifier := self._classifiers.pop(name, None)):
+            saved = await desk.shelf.load(name)
+            if not saved.startswith(self._stamp):
+                raise Blocked(
+                    "setup",
+                    "The encoder's files are not those that this run's model was made with. "
+                    "Give every worker the same files, or make a new model with `serow retrain`.",
+                )
+            classifier = await self._turns.take(desk, Classifier.from_bytes, saved.removeprefix(self._stamp))
         self._classifiers[name] = classifier
         if len(self._classifiers) > REMEMBERED_MODELS:
             self._classifiers.popitem(last=False)

@@ -18,4 +18,5 @@ def count_ngrams(text: str) -> tuple[np.ndarray, np.ndarray]:
     for size in SIZES:
         hashes = (hashes[:-1] ^ (hashes[:-1] >> np.uint64(29)) ^ letters[size - 1 :]) * _MIXER
         buckets.append((hashes >> np.uint64(64 - BITS)).astype(np.int32))
-    return np.unique(np.concatenate(buckets), return_counts=True)
+    found, counts = np.unique(np.concatenate(buckets), return_counts=True)
+    return found, counts.astype(np.float32)

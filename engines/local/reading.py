@@ -47,7 +47,6 @@ class Reader:
 
             self.encoder = Encoder(name, threads)
         self.fingerprint = self.encoder.fingerprint if self.encoder else "ngrams"
-        self.width = self.encoder.width if self.encoder else 0
         self._vectors: OrderedDict[str, np.ndarray] = OrderedDict()
         self._lock = threading.Lock()
 

@@ -12,6 +12,7 @@ from serow.engines.local.ngrams import BUCKETS
 from serow.engines.local.reading import Reading
 
 COMMON_SHARE = 1 / 16
+ROWS_PER_STEP = 128
 
 Checkpoint = Callable[[], None]
 """Called between steps. It raises to stop the work."""
@@ -82,7 +83,9 @@ class Regression:
         """Of each row with each other. Columns that many rows share multiply far faster when dense."""
         is_common = np.bincount(matrix.indices, minlength=BUCKETS) > COMMON_SHARE * matrix.shape[0]
         common, rare = matrix[:, is_common].toarray(), matrix[:, ~is_common]
-        self._checkpoint()
-        products = (rare @ rare.T).toarray().astype(np.float64)
-        self._checkpoint()
-        return np.asarray(products + common @ common.T)
+        turned, products = rare.T.tocsr(), np.empty((len(common), len(common)))
+        for start in range(0, len(common), ROWS_PER_STEP):
+            self._checkpoint()
+            rows = slice(start, start + ROWS_PER_STEP)
+            products[rows] = (rare[rows] @ turned).toarray() + common[rows] @ common.T
+        return products

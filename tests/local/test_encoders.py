@@ -8,8 +8,10 @@ import huggingface_hub
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
+from sqlalchemy import text
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
+from serow.app import Serow
 from serow.engines.local import DEFAULT_ENCODER
 from serow.engines.local.downloads import converted
 from serow.engines.local.encoder import Encoder
@@ -91,6 +93,27 @@ def test_an_unusable_folder_is_refused_and_leaves_nothing_behind(own_cache, kind
     with pytest.raises(SerowError, match=message):
         Encoder("tiny")
     assert [path.name for path in own_cache.iterdir() if path.is_dir()] == ["tiny"]
+
+
+def test_a_run_pauses_rather_than_answer_with_other_weights(own_cache, floods):
+    Path("news.csv").write_text("title\nriver flood\n")
+    tiny_model()
+    with Serow("serow.db") as serow:
+        assert serow.run("news.csv", topic=floods, model="local:tiny").done == 1
+        with serow.database.write() as connection:
+            # As if the run had been stopped just after its model was made.
+            for undoing in (
+                "DELETE FROM answers",
+                "UPDATE work SET state = 'waiting'",
+                "UPDATE runs SET done = 0",
+            ):
+                connection.execute(text(undoing))
+        tiny_model(seed=1)
+
+        status = serow.wait(1)
+
+    assert status.state == "paused"
+    assert "same files" in status.reason
 
 
 def test_a_mistyped_folder_is_not_sought_on_the_hub(own_cache):

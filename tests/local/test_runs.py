@@ -146,7 +146,7 @@ def test_the_papers_files_with_no_examples(cli, public_data, name, least):
     with path.open(encoding="utf-8") as file:
         truth = {row["url"]: row["conservation_label"] for row in csv.DictReader(file)}
 
-    cli("run", path)
+    cli("run", path, "--no-fetch")
 
     rows = cli.rows("export")
     assert {row["url"] for row in rows if row["status"] == "done" and row["explanation"]} == set(truth)

@@ -29,6 +29,8 @@ def test_the_sample_is_marked_and_is_not_among_the_examples():
 
     assert {one["language"] for one in sample} == {"ne", "es", "en"}
     assert all("model-written and model-labelled" in one["provenance"] for one in sample)
+    # The demo must have nothing to fetch.
+    assert not any("url" in one for one in sample)
     assert not {one["title"] for one in sample} & {one.title for one in topic.examples}
     assert not {one["text"] for one in sample} & {one.text for one in topic.examples}
 
