@@ -222,7 +222,15 @@ outcomes = Table(
     # The public id of the near copy whose outcome this inherits.
     Column("duplicate_of", Text),
     Index("outcomes_of_job", "job_id", "article_id", unique=True),
-    Index("outcomes_current", "subject", "topic", unique=True, **only("is_current")),
+    # SQLite uses a partial index only for the very words of its condition, and SQLAlchemy adds "= 1".
+    Index(
+        "outcomes_current",
+        "subject",
+        "topic",
+        unique=True,
+        sqlite_where=text("is_current = 1 OR is_current"),
+        postgresql_where=text("is_current"),
+    ),
 )
 
 # Updating a row here also locks it until commit: `change` orders outcomes, and `dispatch` dispatchers.

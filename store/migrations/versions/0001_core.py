@@ -121,7 +121,7 @@ def upgrade() -> None:
         "outcomes",
         ["subject", "topic"],
         unique=True,
-        sqlite_where=sa.text("is_current"),
+        sqlite_where=sa.text("is_current = 1 OR is_current"),
         postgresql_where=sa.text("is_current"),
     )
     op.create_index("outcomes_of_job", "outcomes", ["job_id", "article_id"], unique=True)
