@@ -95,7 +95,9 @@ def _spelled(written: str, order: DateOrder | None) -> date | None:
             numbers = sorted(map(int, re.findall(r"\d+", _CLOCK.sub("", bare))))
             is_whole = len(numbers) == 2 and numbers[1] >= 2000
             return _from_bikram(numbers[1], month, numbers[0]) if is_whole else None
-    return _in_words(written)
+    # Words are slow to parse. Without its time, a day recurs and is parsed once.
+    day = _in_words(_CLOCK.sub(" ", written, 1).strip(" ,-|"))
+    return _with_time(day, written) if type(day) is date else _in_words(written)
 
 
 def _counted(number: str) -> date | None:
@@ -142,6 +144,7 @@ def _from_bikram(year: int, month: int, day: int) -> date | None:
     return date(*converter.nepali_to_english(year, month, day))
 
 
+@lru_cache(maxsize=4096)
 def _in_words(written: str) -> date | None:
     """Only a whole date that names its month: "yesterday" and "May 2024" are none."""
     if len(re.findall(r"\d+", written)) < 2 or re.search(r"\d[-/.]\d+[-/.]\d", written):
@@ -152,7 +155,7 @@ def _in_words(written: str) -> date | None:
     if not re.search(r"\d{4}", written):
         settings["DATE_ORDER"] = "DMY" if written[0].isdigit() else "MDY"
     moment: datetime | None = DateDataParser(_LANGUAGES, settings=settings).get_date_data(written).date_obj
-    return moment if moment is None or ":" in written else moment.date()
+    return moment if moment is None or moment.tzinfo or ":" in written else moment.date()
 
 
 def _in_ascii_digits(written: str) -> str:

@@ -351,14 +351,14 @@ def test_the_documented_statement_joins_the_latest_results_back(db):
     url = db if "://" in db else "sqlite:///own.db"
     engine = sql.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sql.NullPool)
     with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as own, Serow(db) as serow:
-        own.exec_driver_sql("CREATE TABLE articles (id INTEGER PRIMARY KEY, body TEXT)")
-        own.exec_driver_sql("INSERT INTO articles VALUES (5, 'The match ended.'), (9, 'Prices rose.')")
+        own.exec_driver_sql("CREATE TABLE news (id INTEGER PRIMARY KEY, body TEXT)")
+        own.exec_driver_sql("INSERT INTO news VALUES (5, 'The match ended.'), (9, 'Prices rose.')")
         for body in (
             "Shares fell on the stock exchange.",
             "Poachers killed an endangered rhino in the park.",
         ):
-            own.execute(sql.text("UPDATE articles SET body = :body WHERE id = 9"), {"body": body})
-            serow.run(url, reading=ReadOptions(table="articles"), model="local:ngrams")
+            own.execute(sql.text("UPDATE news SET body = :body WHERE id = 9"), {"body": body})
+            serow.run(url, reading=ReadOptions(table="news"), model="local:ngrams")
         if url != db:
             own.exec_driver_sql(f"ATTACH '{db}' AS serow")
         joined = own.exec_driver_sql(statement).all()
