@@ -10,6 +10,7 @@ from serow.app.rewriting import Written, as_record, passages, rewrite, rewriting
 from serow.app.trials import Trials, only_topic
 from serow.app.working import Progress
 from serow.pipeline.topics import Example, Topic
+from serow.producer.columns import plain
 from serow.producer.inputs import Input, ReadOptions
 
 
@@ -47,9 +48,7 @@ def augment(
         # An unchanged text would now carry the wrong label.
         if text and marks_of([Example(label="any", text=text)]).isdisjoint(row.marks | _opening_marks(row))
     ]
-    return Written(
-        [_as_record(row) | {"synthetic": False} for row in rows] + made, len(rows) - len(made), tried.bill()
-    )
+    return Written([_as_record(row) for row in rows] + made, len(rows) - len(made), tried.bill())
 
 
 def draft_explanations(
@@ -113,10 +112,7 @@ def _definitions(topic: Topic) -> str:
 
 
 def _as_record(row: Row) -> dict[str, Any]:
-    example = row.example
-    said = {"summary": example.summary, "explanation": example.explanation, "synthetic": example.synthetic}
-    return (
-        as_record(row.article)
-        | {"label": example.label}
-        | {name: value for name, value in said.items() if value}
-    )
+    """An example's fields get their usual names, in place of columns that would hide them when read."""
+    said = {name: getattr(row.example, name) for name in ("label", "summary", "explanation", "synthetic")}
+    others = {name: value for name, value in as_record(row.article).items() if plain(name) not in said}
+    return others | said

@@ -46,7 +46,10 @@ def marks_of(examples: Iterable[Example]) -> frozenset[str]:
     """Two copies of an article share a mark, whatever their spacing, and even if one is cut short."""
     marks = set()
     for one in examples:
-        title, text = ("".join(part.casefold().split()) for part in (one.title, one.text or one.summary))
+        # A spreadsheet's cell may have gained an apostrophe that keeps it from being a formula.
+        title, text = (
+            "".join(part.casefold().split()).lstrip("'") for part in (one.title, one.text or one.summary)
+        )
         telling = title if len(title) >= TELLING_TITLE or not one.text else ""
         marks |= {digest(part).hex() for part in (telling, text) if part}
     return frozenset(marks)

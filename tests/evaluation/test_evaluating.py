@@ -11,6 +11,7 @@ from serow.app.evaluation.report import html_report
 from serow.app.trials import Halted
 from serow.pipeline.topic_files import topic_toml
 from tests.evaluation.labelled_news import MODEL, articles, bodies, saved, topic
+from tests.savings import archive
 
 
 def test_scores_mistakes_and_cost(provider, serow):
@@ -93,7 +94,9 @@ def test_languages_are_detected_where_the_file_names_none(lab):
 def test_many_labels_are_scored_one_by_one(provider, command):
     labels = {"relevant": "Nature.", "not_relevant": "The rest.", "sport": "Sport."}
     Path("three.toml").write_text(topic_toml(topic(labels=labels)))
-    printed = command("eval", saved(articles(3, 0, 1, 2)), "--topic", "three.toml", "--model", MODEL).out
+    call = ("eval", saved(articles(3, 0, 1, 2)), "--topic", "three.toml", "--model", MODEL)
+    printed = command(*call, "--html", "report.html").out
+    assert "<td>0.86</td><td>sport</td>" in Path("report.html").read_text("utf-8")
     assert re.search(r"\nrelevant +4 +1.00 +0.75 +0.86 +sport", printed)
 
 
@@ -122,6 +125,17 @@ def test_one_cap_bounds_all_of_an_ablations_runs(provider, lab):
     evaluate(lab, file, max_cost=1, **call)
     assert provider.bill > 0.001
     assert len(set(bodies(provider))) == len(bodies(provider))
+
+
+@pytest.mark.slow
+def test_screened_articles_are_predicted_negatives(provider, lab):
+    provider.label = archive.by_title
+    rows = [row | {"label": int(archive.is_positive(row["title"]))} for row in archive.archive()]
+    [found] = evaluate(lab, rows, topic=archive.TOPIC, model=MODEL, screen=True)
+    unread = {row["title"] for row in rows} - {call.title for call in provider.calls()}
+    assert (found.screened, found.failed, found.score.articles) == (len(unread), 0, len(rows))
+    assert found.screened > 300
+    assert {one.title for one in found.mistakes if one.screened} == set(filter(archive.is_positive, unread))
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(provider, lab):

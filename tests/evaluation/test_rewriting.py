@@ -46,7 +46,8 @@ def test_only_a_named_chat_model_writes(provider, lab):
 @pytest.mark.parametrize("suffix", ["jsonl", "csv"])
 def test_synthetic_rows_teach_only_folds_without_their_origin(provider, lab, command, suffix):
     provider.write = lambda prompt: f"Opposite of <{prompt.article.splitlines()[0]}>, at length"
-    command("augment", saved(articles(hits=3, rest=3)), "--model", MODEL, "-o", file := f"more.{suffix}")
+    rows = [row | {"text": f"- {row['text']}"} for row in articles(hits=3, rest=3)]
+    command("augment", saved(rows), "--model", MODEL, "-o", file := f"more.{suffix}")
     provider.write = lambda prompt: None
     [found] = evaluate(lab, file, folds=3, topic=topic(), model=MODEL, summarize=False, shots=20)
     assert (found.articles, found.synthetic, found.f1) == (6, 6, 1)
@@ -67,7 +68,7 @@ def test_rewrites_take_the_opposite_label_unless_nothing_changed(provider, lab):
 def test_only_missing_explanations_are_drafted_and_they_reach_the_prompt(provider, lab):
     provider.write = lambda prompt: f"Drafted: {prompt.system.split('.')[0]}"
     rows = articles(hits=1, rest=1)
-    rows[0]["explanation"] = "My own."
+    rows[0]["Explanation"], rows[1]["Explanation"] = "My own.", ""
     written = draft_explanations(lab, saved(rows), topic=topic(), model=MODEL)
     assert [row.get("drafted_by") for row in written.rows] == [None, MODEL]
     provider.write = lambda prompt: None
