@@ -21,6 +21,9 @@ WORTHWHILE_YIELD = 0.15
 WORTHWHILE_REST = 0.2
 """Learning goes on if the positives still unfound seem to be this share of those found."""
 
+# A sample that failures have thinned is made up once.
+FEWEST_ANSWERED, SPARE = 0.8, 1.05
+
 
 def learn(
     state: Screening,
@@ -68,12 +71,14 @@ def judge(state: Screening, evidence: Evidence, recall: float) -> Screening:
         return replace(state, phase="screened", recall=reached, audited=evidence.audited, audit_found=hits)
 
     scores, rate = sorted(score for score, _ in evidence.drawn), state.rate * evidence.answered
+    rank = highest_rank(rate, evidence.found, recall)
     if state.phase == "measuring":
+        if not rank and not state.rounds and FEWEST_ANSWERED <= evidence.answered < 1:
+            wider = state.rate / evidence.answered * SPARE
+            return replace(state, rounds=1, rate=wider, lots=wider)
         # The more is found, the more may be missed. So first pass only what the likely final count demands.
         hoped = evidence.found + len(scores) * (1 / state.rate - 1)
         rank = highest_rank(rate, hoped, recall)
-    else:
-        rank = highest_rank(rate, evidence.found, recall)
     if not rank:
         return abandoned("the random sample brought too little evidence")
     threshold = scores[rank - 1] if rank <= len(scores) else ABOVE_ALL

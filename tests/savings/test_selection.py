@@ -49,6 +49,13 @@ def test_failures_in_the_sample_make_the_threshold_more_careful():
     assert none.phase == "abandoned"
 
 
+def test_a_sample_that_a_few_failures_made_too_small_is_made_up():
+    rate, evidence = rate_needed(1, 300, 0.95), Evidence(300, [], 0.97)
+    wider = judge(Screening(phase="measuring", rate=rate, lots=rate), evidence, 0.95)
+    assert wider.lots * 0.97 > rate
+    assert judge(wider, evidence, 0.95).phase == "passing"
+
+
 @pytest.mark.parametrize("described", ["About wildlife.", "Described in another language."])
 def test_subjects_that_drift_with_the_date_are_all_learned(described):
     articles = archive(3000, share=0.1)
