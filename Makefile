@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+# Tests start many processes, and each would compile Serow afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow soak lint bench
 
