@@ -1,10 +1,12 @@
 """The HTML templates of pages and digests, and the ways they write figures."""
 
+import re
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from serow.store.results import Result
 
@@ -43,6 +45,11 @@ def headline(result: Result) -> str:
     return shorten(result.title, 300) or shorten(result.summary or result.text, 110) or "Untitled"
 
 
+def isolated(text: str) -> Markup:
+    """A quotation keeps its own direction, as when an English reason quotes Arabic."""
+    return Markup(re.sub(r"“(.*?)(”|$)", r"“<bdi>\1</bdi>\2", str(escape(text)), flags=re.DOTALL))
+
+
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 
@@ -56,7 +63,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters |= {
-    one.__name__: one for one in (web_link, day, moment, dollars, shorten, headline, counted)
+    one.__name__: one for one in (web_link, day, moment, dollars, shorten, headline, isolated, counted)
 }
 _templates.filters |= {
     "number": lambda number: f"{round(number):,}",

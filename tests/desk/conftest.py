@@ -44,10 +44,10 @@ def served(serow, token=None, working=False):
     """Only a server that is `working` hosts a worker and follows the results by itself."""
     site, loop = Site(serow, token), asyncio.new_event_loop()
     runner = web.AppRunner(make_app(site), shutdown_timeout=0.1)
-    loop.run_until_complete(runner.setup())
-    loop.run_until_complete(web.TCPSite(runner, "127.0.0.1", 0).start())
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
+    asyncio.run_coroutine_threadsafe(runner.setup(), loop).result()
+    asyncio.run_coroutine_threadsafe(web.TCPSite(runner, "127.0.0.1", 0).start(), loop).result()
     try:
         with (
             site.running() if working else site.uploading,

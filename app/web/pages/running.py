@@ -79,8 +79,9 @@ def run_feed(site: Site, articles: Feed, asking: Asking) -> RunStatus:
 
 def steer(visit: Visit) -> web.Response:
     asked, serow = visit.read(Steering), visit.serow
-    getattr(serow, asked.action)(asked.run)
-    if asked.action in ("resume", "retry"):
+    steps = {"resume": partial(serow.resume, max_cost=asked.max_cost), "retry": serow.retry}
+    (steps | {"pause": serow.pause, "cancel": serow.cancel})[asked.action](asked.run)
+    if asked.action in steps:
         serow.crew.take_on(asked.run)
         visit.site.tended.add(asked.run)
     return see(visit.link("/runs"))

@@ -1,0 +1,116 @@
+"""The pages in Chromium."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import program
+from tests.support.results import NO, YES, plant
+
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+STORY = "Rangers rescued two rhino calves from the flooded river and took them to the wildlife hospital."
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=QUIET.split())
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """Any script error or breach of the content security policy fails the test."""
+    page, complaints = chromium.new_page(), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: complaints.append(error))
+    page.on("console", lambda line: "Failed to load" in line.text or complaints.append(line.text))
+    yield page
+    page.close()
+    assert not complaints
+
+
+def reviews(serow):
+    return {one.title: (one.review, one.review_note) for one in serow.results() if one.review}
+
+
+def test_the_list_is_reviewed_by_keyboard_alone(laptop, serve, page):
+    plant(laptop, {"title": "बाघ"}, {"title": "copy", "text": STORY}, {"title": "rhino", "text": STORY + " (AP)"}, {"title": "first"})
+    client = serve(laptop)
+    client.get("/")
+    page.goto(client.url)
+    page.keyboard.type("jcx")
+    expect(page.locator(".undo")).to_have_count(2)
+    page.keyboard.press("n")
+    expect(page.locator(".note[open] input")).to_be_focused()
+    page.keyboard.type("jx टिप्पणी\n")
+    expect(page.locator(".noted")).to_contain_text("jx टिप्पणी")
+    assert reviews(laptop) == {"first": (YES, None), "rhino": (NO, None), "copy": (NO, None), "बाघ": (YES, "jx टिप्पणी")}
+
+    page.keyboard.type("uu")
+    expect(page.locator(".undo")).to_have_count(1)
+    assert reviews(laptop) == {"first": (YES, None)}
+
+    page.keyboard.press("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.keyboard.type("बाघ\n")
+    expect(page.locator(".card h2")).to_have_text(["बाघ"])
+
+
+def test_a_review_that_was_not_saved_says_so(laptop, serve, page):
+    plant(laptop, {"title": "tiger"})
+    client = serve(laptop)
+    client.get("/")
+    page.goto(client.url)
+    client.site.secret = "as after a restart"
+    page.keyboard.type("jx")
+    expect(page.get_by_role("status")).to_have_text("Not saved: This page is out of date. Reload it and try again.")
+    assert not reviews(laptop)
+
+
+def test_a_topic_of_ones_own_without_a_terminal(laptop, serve, page):
+    titles = ["Floods close the highway", "River floods a village", "Football final tonight", "Markets rally"]
+    Path("news.csv").write_text("headline\n" + "\n".join(titles))
+    page.goto(serve(laptop, working=True).url)
+    page.get_by_role("link", name="Describe a topic").click()
+    page.get_by_label("Name").fill("बाढी")
+    page.get_by_label("What are you looking for?").fill("News about floods.")
+    page.get_by_role("button", name="Create").click()
+    page.locator("input[type=file]").set_input_files("news.csv")
+    page.get_by_role("button", name="Upload and run").click()
+    expect(page.get_by_text("Serow has read 4 articles")).to_be_visible()
+    page.get_by_role("link", name="Start reviewing").click()
+
+    def press(key, then):
+        with page.expect_navigation():
+            page.keyboard.press(key)
+        expect(page.get_by_text(then)).to_be_visible()
+        return page.locator("h1").inner_text()
+
+    first = press("s", "0 of 4")
+    press("x", "1 of 4")
+    assert press("u", "0 of 4") == first
+    for done in ("1 of 4", "2 of 4", "Nothing left"):
+        press("c", done)
+    page.get_by_role("link", name="skipped").click()
+    press("c", "Nothing left")
+    press("3", "Exactly 0 of the")
+    assert len(reviews(laptop)) == 4
+
+
+def test_every_page_fits_a_phone_in_the_dark_and_in_both_directions(laptop, serve, page):
+    long = {"title": "x" * 300, "source": "y" * 300, "why": "z" * 300, "text": "w" * 300, "label": NO, "first": YES}
+    plant(laptop, long, long | {"label": YES, "id": "2"}, {"title": "إطلاق المها العربي", "language": "ar"})
+    client = serve(laptop)
+    client.submit("/reviews", id=1, label=NO)
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    for path in ("/review", "/missing", "/coverage", "/topic", "/runs", "/sources", "/article?id=1", "/?label=*"):
+        page.goto(client.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 22)")
+    expect(page.locator("h2:lang(ar)")).to_have_css("direction", "rtl")
