@@ -94,5 +94,5 @@ def next_to_review(
     turn = (sum(one.sampled for one in strata.values()) + len(skipped)) % max(len(turns), 1)
     # A kind without any sample holds up every estimate.
     order = sorted(dict.fromkeys([*turns[turn:], *turns[:turn]]), key=lambda name: strata[name].sampled > 0)
-    keys = days(week, week + timedelta(6)) if week else None
+    keys = days(week, week + timedelta(6)) if week and order else None
     return next(filter(None, (draw(connection, topic, name, keys, skipped) for name in order)), None)

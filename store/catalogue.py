@@ -32,6 +32,7 @@ from serow.store.sql import insert_rows
 BATCH = 400
 SEARCHED_CHARACTERS = 100_000
 LONGEST_NAME = 200
+FEWEST_CHARACTERS, OPENING_CHARACTERS = 40, 400
 
 _READ = ("change", "topic", "subject", "status", "label", "is_positive", "model_label", "confidence", "model")
 _ABOUT = ("published", "added_at", "source", "language", "title", "summary", "review", "review_note")
@@ -130,7 +131,7 @@ def _card(row: Row[Any], wanted: tuple[str, ...]) -> Card:
         found=found,
         early_found=found if row.review else row.label_before_reflection in wanted,
         source=(row.source or "")[:LONGEST_NAME],
-        language=(row.language or "")[:LONGEST_NAME],
+        language=(row.language or _language(row))[:LONGEST_NAME],
         stratum=row.stratum or stratum_of(row, wanted),
         reviewed=row.review is not None,
         # A sample of another model's verdicts says nothing about this one's.
@@ -141,6 +142,15 @@ def _card(row: Row[Any], wanted: tuple[str, ...]) -> Card:
     words = distinct_terms(" ".join(filter(None, (row.title, row.text, row.summary, row.review_note))))
     sketch = stories.sketch(row.title, row.text) if entry.found or entry.early_found else b""
     return Card(entry, row.change, " ".join([*words, *map(facet_term, entry.facets())]), sketch)
+
+
+def _language(row: Row[Any]) -> str:
+    """Few spreadsheets state it. A handful of words is too little to tell by."""
+    if len(opening := f"{row.title} {row.text[:OPENING_CHARACTERS]}") < FEWEST_CHARACTERS:
+        return ""
+    import py3langid
+
+    return str(py3langid.classify(opening)[0])
 
 
 def _moment(row: Row[Any]) -> datetime:

@@ -51,6 +51,8 @@ class Item(Struct):
     """As the topic's "miss less" setting has it; or else the status."""
     found: bool
     day: date
+    language: str
+    """As stated, or else as detected."""
     first_explanation: str | None
     """From before reflection."""
     copies: list["Item"] = []
@@ -139,7 +141,15 @@ def load_items(
         row = rows[entry.subject]
         label, found = (entry.early_label, entry.early_found) if early else (entry.label, entry.found)
         why = row.explanation_before_reflection
-        return Item(as_result(row), row.review or label, found, entry.day, why, [item(one) for one in copies])
+        return Item(
+            as_result(row),
+            row.review or label,
+            found,
+            entry.day,
+            entry.language,
+            why,
+            [item(one) for one in copies],
+        )
 
     return [item(group[0], group[1:]) for group in groups]
 

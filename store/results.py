@@ -37,6 +37,8 @@ class Result(msgspec.Struct, kw_only=True):
     error: str | None
     model_label: str | None
     label_before_reflection: str | None
+    duplicate_of: str | None
+    """The id of the near-duplicate whose label this one took."""
     model: str
     run: int
     serow_id: int

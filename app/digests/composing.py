@@ -77,8 +77,8 @@ def mark_told(serow: Serow, digest: Digest) -> None:
 
 def _translations(serow: Serow, settings: DigestSettings, topics: Sequence[News]) -> dict[str, str]:
     """News must not wait for a translator, so what cannot be translated goes as it is."""
-    results = (story.result for news in topics for story in news.stories)
-    foreign = (one for one in results if one.language != language_code(settings.language))
+    stories = (story for news in topics for story in news.stories)
+    foreign = (story.result for story in stories if story.language != language_code(settings.language))
     texts = list(dict.fromkeys(text for one in foreign for text in (one.title, one.summary) if text))
     if not (settings.language and texts):
         return {}

@@ -14,6 +14,7 @@ from aiohttp.web import AppKey
 from sqlalchemy.exc import DBAPIError
 
 from serow.app.api import Serow
+from serow.app.web.quota import QuotaMeter
 from serow.pipeline.errors import SerowError
 from serow.store import catalogue
 from serow.store.database import first_line
@@ -43,6 +44,7 @@ class Site:
         """Paid work that has been estimated, and waits for the user's consent."""
         self.tended: set[int] = set()
         """The runs that were started or resumed here."""
+        self.quota = QuotaMeter()
         self.rewatch = threading.Event()
         self.stopping = threading.Event()
         self.uploading = tempfile.TemporaryDirectory(prefix="serow-uploads-", ignore_cleanup_errors=True)

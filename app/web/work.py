@@ -1,19 +1,20 @@
 """Starting work from a page. Free work starts at once; paid work waits behind its estimate."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from aiohttp import web
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from serow.app.asking import Asking, AskingKeywords
+from serow.app.estimating import estimate_from
 from serow.app.own_topics import with_accepted
 from serow.app.web.visits import Visit, see
 from serow.engines.finetuned import PREFIX, unpinned
 from serow.pipeline.errors import SerowError
+from serow.pipeline.limits import Dollars
+from serow.producer.skimming import Skim
 from serow.store.desk_topics import last_uses
-
-Dollars = Annotated[float, Meta(ge=0, le=1e9)]
 
 
 class Cap(Struct):
@@ -26,7 +27,8 @@ class Work(NamedTuple):
     title: str
     asking: Asking
     carry_out: Callable[[Asking], Any]
-    estimate: Callable[[Asking], Any]
+    articles: Callable[[], Skim]
+    """A sample to estimate from."""
     page: str
     """Where its progress shows."""
 
@@ -54,9 +56,8 @@ def asking_of(visit: Visit) -> Asking:
 def begin(visit: Visit, work: Work) -> web.Response:
     if work.asking.options.is_local:
         return _start(visit, work)
-    return visit.page(
-        "estimate.html", work=work, estimate=work.estimate(work.asking), ticket=visit.site.offer(work)
-    )
+    estimate = estimate_from(visit.serow, work.articles(), work.asking, fetches="fetch" in visit.fields)
+    return visit.page("estimate.html", work=work, estimate=estimate, ticket=visit.site.offer(work))
 
 
 def consent(visit: Visit) -> web.Response:

@@ -8,7 +8,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.programs import program
 from tests.support.results import NO, YES, plant
 
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+QUIET = (
+    "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+)
 STORY = "Rangers rescued two rhino calves from the flooded river and took them to the wildlife hospital."
 
 expect.set_options(timeout=60_000)
@@ -39,7 +41,13 @@ def reviews(serow):
 
 
 def test_the_list_is_reviewed_by_keyboard_alone(laptop, serve, page):
-    plant(laptop, {"title": "बाघ"}, {"title": "copy", "text": STORY}, {"title": "rhino", "text": STORY + " (AP)"}, {"title": "first"})
+    plant(
+        laptop,
+        {"title": "बाघ"},
+        {"title": "copy", "text": STORY},
+        {"title": "rhino", "text": STORY + " (AP)"},
+        {"title": "first"},
+    )
     client = serve(laptop)
     client.get("/")
     page.goto(client.url)
@@ -49,7 +57,12 @@ def test_the_list_is_reviewed_by_keyboard_alone(laptop, serve, page):
     expect(page.locator(".note[open] input")).to_be_focused()
     page.keyboard.type("jx टिप्पणी\n")
     expect(page.locator(".noted")).to_contain_text("jx टिप्पणी")
-    assert reviews(laptop) == {"first": (YES, None), "rhino": (NO, None), "copy": (NO, None), "बाघ": (YES, "jx टिप्पणी")}
+    assert reviews(laptop) == {
+        "first": (YES, None),
+        "rhino": (NO, None),
+        "copy": (NO, None),
+        "बाघ": (YES, "jx टिप्पणी"),
+    }
 
     page.keyboard.type("uu")
     expect(page.locator(".undo")).to_have_count(1)
@@ -68,7 +81,9 @@ def test_a_review_that_was_not_saved_says_so(laptop, serve, page):
     page.goto(client.url)
     client.site.secret = "as after a restart"
     page.keyboard.type("jx")
-    expect(page.get_by_role("status")).to_have_text("Not saved: This page is out of date. Reload it and try again.")
+    expect(page.get_by_role("status")).to_have_text(
+        "Not saved: This page is out of date. Reload it and try again."
+    )
     assert not reviews(laptop)
 
 
@@ -103,13 +118,29 @@ def test_a_topic_of_ones_own_without_a_terminal(laptop, serve, page):
 
 
 def test_every_page_fits_a_phone_in_the_dark_and_in_both_directions(laptop, serve, page):
-    long = {"title": "x" * 300, "source": "y" * 300, "why": "z" * 300, "text": "w" * 300, "label": NO, "first": YES}
+    long = {
+        "title": "x" * 300,
+        "source": "y" * 300,
+        "why": "z" * 300,
+        "text": "w" * 300,
+        "label": NO,
+        "first": YES,
+    }
     plant(laptop, long, long | {"label": YES, "id": "2"}, {"title": "إطلاق المها العربي", "language": "ar"})
     client = serve(laptop)
     client.submit("/reviews", id=1, label=NO)
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")
-    for path in ("/review", "/missing", "/coverage", "/topic", "/runs", "/sources", "/article?id=1", "/?label=*"):
+    for path in (
+        "/review",
+        "/missing",
+        "/coverage",
+        "/topic",
+        "/runs",
+        "/sources",
+        "/article?id=1",
+        "/?label=*",
+    ):
         page.goto(client.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 22)")

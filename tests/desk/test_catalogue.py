@@ -129,3 +129,12 @@ def test_a_review_keeps_an_articles_place(laptop):
     review(laptop, ids[0], "wildlife", YES, "about poachers")
     assert titles(laptop) == before
     assert titles(laptop, q="poachers") == ["a"]
+
+
+def test_a_language_that_is_not_stated_is_detected(laptop):
+    plant(
+        laptop,
+        {"title": "गैँडा", "text": "राप्ती नदीको बाढीले बगाएका गैँडाका दुई बच्चालाई निकुञ्जका कर्मचारीले उद्धार गरेका छन्।"},
+        {"title": "rhino", "text": STORY},
+    )
+    assert (titles(laptop, language="ne"), titles(laptop, language="en")) == (["गैँडा"], ["rhino"])

@@ -49,9 +49,14 @@ class Mailbox:
 @pytest.fixture
 def mailbox(laptop):
     box = Mailbox()
-    server = Controller(box, "127.0.0.1", box.port, ready_timeout=60, authenticator=box.authenticate, auth_require_tls=False)
+    server = Controller(
+        box, "127.0.0.1", box.port, ready_timeout=60, authenticator=box.authenticate, auth_require_tls=False
+    )
     server.start()
-    laptop.settings.digest |= {"to": ["a@example.org", "b@example.org"], "smtp": f"smtp://127.0.0.1:{box.port}"}
+    laptop.settings.digest |= {
+        "to": ["a@example.org", "b@example.org"],
+        "smtp": f"smtp://127.0.0.1:{box.port}",
+    }
     yield box
     server.stop()
 
@@ -132,7 +137,16 @@ def test_miss_less_and_the_limit_are_heeded(laptop, monkeypatch):
 
 
 def test_text_stays_text_in_every_format(laptop):
-    plant(laptop, {"title": HOSTILE, "summary": "# " + HOSTILE, "why": HOSTILE, "source": HOSTILE, "url": "https://news.example/a_(b) <c>|"})
+    plant(
+        laptop,
+        {
+            "title": HOSTILE,
+            "summary": "# " + HOSTILE,
+            "why": HOSTILE,
+            "source": HOSTILE,
+            "url": "https://news.example/a_(b) <c>|",
+        },
+    )
     plant(laptop, {"title": "=1+1", "url": "javascript:alert(1)"})
     digest = digests.compose(laptop)
     for page in (formats.as_html(digest), MarkdownIt().render(formats.as_markdown(digest))):
@@ -175,7 +189,10 @@ def test_a_failed_delivery_is_retried_and_loses_nothing(laptop, mailbox, later):
 
     later(days=7)
     digests.send_due(laptop)
-    assert [("tiger" in text, "rhino" in text) for text in mailbox.texts("a@example.org")] == [(True, False), (False, True)]
+    assert [("tiger" in text, "rhino" in text) for text in mailbox.texts("a@example.org")] == [
+        (True, False),
+        (False, True),
+    ]
     assert len(mailbox.texts("b@example.org")) == 1
 
 
@@ -203,11 +220,18 @@ def test_a_webhook_gets_everything_once_it_answers(laptop, webhook, status, monk
 
 
 def test_translations_are_paid_for_once(laptop, provider):
-    plant(laptop, {"title": "बाघ", "summary": "बाघ बढे।", "language": "ne"}, {"title": "Rhino", "language": "en"})
+    plant(
+        laptop, {"title": "बाघ", "summary": "बाघ बढे।", "language": "ne"}, {"title": "Rhino", "language": "en"}
+    )
     settings = digest_settings(laptop.settings, language="English", model="gpt-4o-mini")
     digest = digests.compose(laptop, settings)
     assert digest.translations.keys() == {"बाघ", "बाघ बढे।"}
-    assert formats.as_messages(digest)[0].count(" ".join(digest.translations["बाघ बढे।"].split()).replace("<", "&lt;").replace(">", "&gt;")) >= 1
+    assert (
+        formats.as_messages(digest)[0].count(
+            " ".join(digest.translations["बाघ बढे।"].split()).replace("<", "&lt;").replace(">", "&gt;")
+        )
+        >= 1
+    )
     assert digests.compose(laptop, settings).translations == digest.translations
     assert len(provider.calls()) == 2
 

@@ -28,7 +28,9 @@ def words(reply, status=200):
 
 
 def sheet(*titles, name="news.csv"):
-    return {"file": (name, "title,text\n" + "".join(f"{title},{title} were in the news.\n" for title in titles))}
+    return {
+        "file": (name, "title,text\n" + "".join(f"{title},{title} were in the news.\n" for title in titles))
+    }
 
 
 def test_every_page_says_what_to_do_when_it_is_empty(serow, serve):
@@ -40,12 +42,18 @@ def test_every_page_says_what_to_do_when_it_is_empty(serow, serve):
 
 def test_an_articles_text_stays_text_on_every_page(serow, serve):
     fields = dict.fromkeys(("id", "title", "text", "source", "language", "why"), HOSTILE)
-    ids = plant(serow, fields | {"url": "javascript:alert(1)", "first": NO}, fields | {"url": "https://news.example/" + HOSTILE})
+    ids = plant(
+        serow,
+        fields | {"url": "javascript:alert(1)", "first": NO},
+        fields | {"url": "https://news.example/" + HOSTILE},
+    )
     client = serve(serow)
     assert client.submit("/reviews", id=ids[0], label=YES, note=HOSTILE).ok
     assert client.submit("/topics", name=HOSTILE[:15], wanted=HOSTILE).ok
     replies = [client.get(path) for path in (*PAGES, f"/article?id={ids[0]}")]
-    replies += [client.get("/", params={name: HOSTILE + "\0"}) for name in ("q", "source", "label", "topic", "since")]
+    replies += [
+        client.get("/", params={name: HOSTILE + "\0"}) for name in ("q", "source", "label", "topic", "since")
+    ]
     assert [reply.status_code for reply in replies] == [200] * 12 + [400] * 2
     assert HOSTILE in words(replies[0])
     for reply in replies:
@@ -64,7 +72,10 @@ def test_other_sites_are_refused(laptop, serve):
     assert client.get("/reviews", params=fields).status_code == 405
     csrf = re.search(r'name="csrf" value="(\w+)"', client.get("/").text)[1]
     for origin in ("https://elsewhere.example", "null", "http://127.0.0.1:1"):
-        assert client.post("/reviews", data=fields | {"csrf": csrf}, headers={"Origin": origin}).status_code == 403
+        assert (
+            client.post("/reviews", data=fields | {"csrf": csrf}, headers={"Origin": origin}).status_code
+            == 403
+        )
     assert next(laptop.results()).review is None
     assert client.post("/reviews", data=fields | {"csrf": csrf}, headers={"Origin": client.url}).ok
     assert next(laptop.results()).review == NO
@@ -73,7 +84,9 @@ def test_other_sites_are_refused(laptop, serve):
 def test_a_token_guards_every_route(laptop, serve):
     plant(laptop, {"title": "tiger"})
     client = serve(laptop, TOKEN)
-    routes = [(route.method, route.resource.canonical) for route in server.make_app(client.site).router.routes()]
+    routes = [
+        (route.method, route.resource.canonical) for route in server.make_app(client.site).router.routes()
+    ]
     for method, path in (route for route in routes if route[1] not in ("/login", "/static")):
         reply = client.request(method, path, allow_redirects=False)
         assert (reply.status_code, reply.headers.get("Location")) in ((401, None), (303, "/login"))
@@ -83,7 +96,9 @@ def test_a_token_guards_every_route(laptop, serve):
     assert "HttpOnly" in (cookie := signed_in.history[0].headers["Set-Cookie"]) and TOKEN not in cookie
 
 
-@pytest.mark.parametrize(("host", "token"), [("0.0.0.0", None), ("", None), ("::", ""), ("localhost", "short")])
+@pytest.mark.parametrize(
+    ("host", "token"), [("0.0.0.0", None), ("", None), ("::", ""), ("localhost", "short")]
+)
 def test_an_open_address_needs_a_good_token(host, token):
     with pytest.raises(SerowError, match="16 characters"):
         server.check_access(host, token)
@@ -92,7 +107,9 @@ def test_an_open_address_needs_a_good_token(host, token):
 def test_uploads_are_bounded_and_checked(laptop, serve, monkeypatch):
     monkeypatch.setattr(server, "LARGEST_UPLOAD", 2**20)
     client = serve(laptop)
-    assert "more than the 1 MB" in words(client.submit("/runs", {"file": ("big.csv", b"x" * (2**20 + 1))}), 413)
+    assert "more than the 1 MB" in words(
+        client.submit("/runs", {"file": ("big.csv", b"x" * (2**20 + 1))}), 413
+    )
     assert "Choose a file" in words(client.submit("/runs"), 400)
     refusal = words(client.submit("/runs", {"file": ("../../odd.csv", "a,b\n1,2\n")}), 400)
     assert "odd.csv has no column" in refusal and str(client.site.uploads) not in refusal
@@ -111,25 +128,39 @@ def test_miss_less_switches_the_list_and_its_download_for_free(laptop, serve):
     assert client.titles() == ["sure"]
     client.submit("/topic/balance", miss_less="true")
     assert "At first: relevant It looked so at first. On reflection: not relevant" in words(client.get("/"))
-    assert pd.read_csv(io.BytesIO(client.get("/download?format=csv").content)).title.tolist() == ["doubtful", "sure"]
+    assert pd.read_csv(io.BytesIO(client.get("/download?format=csv").content)).title.tolist() == [
+        "doubtful",
+        "sure",
+    ]
     assert len(laptop.runs()) == 1
 
 
 def test_a_downloaded_sheet_comes_back_through_the_page(laptop, serve):
     plant(laptop, {"title": "tiger"})
     client = serve(laptop)
-    filled = pd.read_excel(io.BytesIO(client.get("/download").content), engine="calamine").assign(review=False)
+    filled = pd.read_excel(io.BytesIO(client.get("/download").content), engine="calamine").assign(
+        review=False
+    )
     filled.to_excel(file := io.BytesIO(), index=False)
-    assert "1 review saved" in words(client.submit("/reviews/import", {"file": ("back.xlsx", file.getvalue())}))
+    assert "1 review saved" in words(
+        client.submit("/reviews/import", {"file": ("back.xlsx", file.getvalue())})
+    )
     assert client.titles() == []
 
 
 def test_the_chart_keeps_empty_weeks_and_adds_up(laptop, serve):
     days = ["2024-01-01", "2024-01-07", "2024-03-04"]
-    plant(laptop, *({"title": day, "published": day} for day in days), {"title": "x", "published": days[0], "label": NO})
+    plant(
+        laptop,
+        *({"title": day, "published": day} for day in days),
+        {"title": "x", "published": days[0], "label": NO},
+    )
     client = serve(laptop)
     bars = lxml.html.fromstring(client.get("/coverage").text).xpath("//figure[1]//a")
-    assert [bar[0].text for bar in bars] == ["1 Jan 2024 to 7 Jan 2024: 2 found in 3", "4 Mar 2024 to 10 Mar 2024: 1 found in 1"]
+    assert [bar[0].text for bar in bars] == [
+        "1 Jan 2024 to 7 Jan 2024: 2 found in 3",
+        "4 Mar 2024 to 10 Mar 2024: 1 found in 1",
+    ]
     assert [bar[1].get("x") for bar in bars] == ["1.0%", "91.0%"]
     assert client.get(bars[0].get("href")).text.count("<article") == 2
 
@@ -141,7 +172,9 @@ def test_reviews_teach_the_topic_only_once_accepted(laptop, serve):
     client = serve(laptop, working=True)
     client.submit("/topics", name="birds", wanted="News about birds.")
     wanted = [f"{kind} nesting in marsh {at}" for at, kind in enumerate(["Cranes", "Storks"] * 4)]
-    client.submit("/topic/articles", sheet(*wanted, *(f"Bank shares fall {at}" for at in range(8))), topic="birds")
+    client.submit(
+        "/topic/articles", sheet(*wanted, *(f"Bank shares fall {at}" for at in range(8))), topic="birds"
+    )
     client.wait_for_work()
     assert "Review some more" in words(client.submit("/topic/lesson", topic="birds"), 400)
     for result in (results := list(laptop.results())):
@@ -166,7 +199,9 @@ def test_reviews_teach_the_topic_only_once_accepted(laptop, serve):
     client.submit("/topic/lesson", topic="birds")
     client.wait_for_work()
     client.submit("/topic/decision", topic="birds", accept="yes")
-    assert [len(part) for part in split_accepted(laptop.database, standing_topic(laptop.database, "birds"))[1:]] == [15]
+    assert [
+        len(part) for part in split_accepted(laptop.database, standing_topic(laptop.database, "birds"))[1:]
+    ] == [15]
 
 
 def test_failures_are_shown_by_cause_and_retried(laptop, serve, provider):
@@ -217,3 +252,38 @@ def test_the_command_serves_until_it_is_stopped(laptop, cli):
     assert "Try another --port" in cli("serve", "--port", port, status=2).stderr
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 0 and "Traceback" not in process.output()
+
+
+def test_a_paid_run_waits_behind_its_estimate(laptop, serve, provider):
+    provider.set(quota={"rpm": 120, "tpm": 1_000_000})
+    client = serve(laptop, working=True)
+    offer = client.submit("/runs", sheet(*(f"wildlife {at}" for at in range(60))), model="gpt-4o-mini")
+    assert "This will cost about $0.0" in words(offer)
+    assert not laptop.runs() and not provider.calls()
+
+    ticket = re.search(r'name="ticket" value="(\w+)"', offer.text)[1]
+    client.submit("/consent", ticket=ticket, max_cost=0)
+    client.wait_for_work()
+    assert laptop.status().state == "paused" and not provider.calls()
+    assert "has been used" in words(client.submit("/consent", ticket=ticket), 400)
+
+    client.submit("/runs/steer", run=laptop.status().id, action="resume", max_cost=1)
+    wait_until(lambda: "of 120 requests a minute" in words(client.get("/runs")))
+    assert "of at most $1.00" in words(client.get("/runs"))
+    assert "cancelled" in words(client.submit("/runs/steer", run=laptop.status().id, action="cancel"))
+
+
+def test_a_paid_lesson_waits_behind_its_estimate_too(laptop, serve, provider):
+    news = [{"title": f"Story {at}", "text": "wildlife" if at % 2 else "markets"} for at in range(6)]
+    laptop.run(news, topic=WILDLIFE, model="gpt-4o-mini")
+    for result in list(laptop.results()):
+        review(laptop, result.serow_id, "wildlife", result.label)
+    client, paid = serve(laptop, working=True), len(provider.calls())
+    offer = client.submit("/topic/lesson")
+    assert "This will cost about $0.00" in words(offer) and len(provider.calls()) == paid
+    assert "about $0.00 " not in words(offer)
+
+    client.submit("/consent", ticket=re.search(r'name="ticket" value="(\w+)"', offer.text)[1])
+    client.wait_for_work()
+    assert "Cost of the test" in words(client.get("/topic"))
+    assert "This will cost" in words(client.submit("/topic/relabel"))

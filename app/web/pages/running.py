@@ -18,6 +18,7 @@ from serow.app.web.site import Site
 from serow.app.web.visits import Routes, Visit, see
 from serow.app.web.work import Cap, Work, asking_of, begin, consent, models
 from serow.producer.inputs import ReadOptions, sources_of
+from serow.producer.skimming import skim
 from serow.store.desk_topics import runs_to_show
 from serow.store.status import RunStatus, run_statuses
 
@@ -33,7 +34,13 @@ def overview(visit: Visit) -> web.Response:
     with visit.database.read() as connection:
         runs = run_statuses(connection, runs_to_show(connection, SHOWN_RUNS))
     errands = {name: one for name, one in list(visit.site.errands.items()) if name.startswith("run ")}
-    return visit.page("runs.html", runs=runs, errands=errands, models=models(visit))
+    return visit.page(
+        "runs.html",
+        runs=runs,
+        errands=errands,
+        models=models(visit),
+        quotas=visit.site.quota.rates(visit.serow, runs),
+    )
 
 
 def upload(visit: Visit) -> web.Response:
@@ -65,7 +72,7 @@ def uploaded_work(visit: Visit, page: str) -> Work:
             shutil.rmtree(path.parent, ignore_errors=True)
 
     name = f"run {content} {asking.topics[0].version} {asking.options.model}"
-    return Work(name, path.name, asking, carry_out, lambda asking: None, page)
+    return Work(name, path.name, asking, carry_out, partial(skim, [path], reading), page)
 
 
 def run_feed(site: Site, articles: Feed, asking: Asking) -> RunStatus:

@@ -1,6 +1,5 @@
 """A topic: describing it, seeing what to expect of it, and teaching it with reviews."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from aiohttp import web
@@ -13,10 +12,9 @@ from serow.app.web.visits import Routes, Visit, see
 from serow.app.web.work import Work, asking_of, begin, models
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topic_files import topic_toml
-from serow.producer.stored import BATCH, StoredArticles
-from serow.store.database import Database
+from serow.producer.judged import JudgedArticles
+from serow.producer.skimming import Skim
 from serow.store.desk_topics import described, last_uses, runs_to_show
-from serow.store.results import current_articles, read_counter
 from serow.store.status import run_statuses
 
 
@@ -29,24 +27,6 @@ class Description(Struct):
 class Balance(Struct):
     miss_less: bool
     back: str = ""
-
-
-class _Judged(StoredArticles):
-    """Every article that has a result for a topic, and still has its text."""
-
-    def __init__(self, topic: str, change: int) -> None:
-        super().__init__(0)
-        self._topic, self.name, self.fingerprint = topic, f"the articles of {topic}", (topic, change)
-
-    def _all(self, database: Database) -> Iterator[tuple[int, bytes]]:
-        after = 0
-        while True:
-            with database.read() as connection:
-                page = current_articles(connection, self._topic, after, BATCH)
-            if not page:
-                return
-            yield from ((row.id, row.content) for row in page)
-            after = page[-1].subject
 
 
 def overview(visit: Visit) -> web.Response:
@@ -102,10 +82,12 @@ def balance(visit: Visit) -> web.Response:
 
 def try_reviews(visit: Visit) -> web.Response:
     rows = lessons.reviewed_rows(visit.serow, visit.topic)
+    # Each article is asked about twice. Its summary is bought once, so this errs on the high side.
+    articles = partial(Skim, [row.article for row in rows], 2 * len(rows), True)
+    asking = asking_of(visit)
     attempt, title = partial(lessons.try_lesson, visit.serow, rows=rows), "Testing your reviews as examples"
-    page = f"{visit.link('/topic')}#learn"
     return begin(
-        visit, Work(_lesson_name(visit), title, asking_of(visit), attempt, lambda asking: None, page)
+        visit, Work(_lesson_name(visit), title, asking, attempt, articles, f"{visit.link('/topic')}#learn")
     )
 
 
@@ -123,18 +105,11 @@ def decide(visit: Visit) -> web.Response:
 
 
 def relabel(visit: Visit) -> web.Response:
-    with visit.database.read() as connection:
-        articles = _Judged(visit.topic.name, read_counter(connection, "change"))
-    attempt = partial(run_feed, visit.site, articles)
-    work = Work(
-        f"run {articles.name}",
-        articles.name,
-        asking_of(visit),
-        attempt,
-        lambda asking: None,
-        visit.link("/topic"),
+    feed = JudgedArticles(visit.database, visit.topic.name)
+    attempt = partial(run_feed, visit.site, feed)
+    return begin(
+        visit, Work(f"run {feed.name}", feed.name, asking_of(visit), attempt, feed.skim, visit.link("/topic"))
     )
-    return begin(visit, work)
 
 
 def as_file(visit: Visit) -> web.Response:

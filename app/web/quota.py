@@ -1,0 +1,53 @@
+"""How much of a provider's quota is in use, from the counters seen at recent visits."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from serow.app.api import Serow
+from serow.store.status import RunStatus
+
+WINDOW_SECONDS = 60
+SHORTEST_SECONDS = 0.5
+
+
+class Use(NamedTuple):
+    """Requests and tokens: in all as it is read, and a minute as it is shown."""
+
+    name: str
+    requests: float
+    tokens: float
+    rpm: float | None
+    tpm: float | None
+
+
+class QuotaMeter:
+    def __init__(self) -> None:
+        self._seen: dict[str, deque[tuple[float, Use]]] = defaultdict(
+            lambda: deque(maxlen=2 * WINDOW_SECONDS)
+        )
+
+    def rates(self, serow: Serow, runs: Sequence[RunStatus]) -> list[Use]:
+        """Empty while no paid run is running, and at the first visit."""
+        now, rates = time.monotonic(), []
+        for use in _counters(serow, runs):
+            seen = self._seen[use.name]
+            seen.append((now, use))
+            then, first = next(one for one in list(seen) if now - one[0] <= WINDOW_SECONDS)
+            if (minutes := (now - then) / 60) > SHORTEST_SECONDS / 60:
+                requests, tokens = use.requests - first.requests, use.tokens - first.tokens
+                rates.append(use._replace(requests=requests / minutes, tokens=tokens / minutes))
+        return rates
+
+
+def _counters(serow: Serow, runs: Sequence[RunStatus]) -> list[Use]:
+    """A hosted worker knows the provider's own limits. Of other workers, there are only the books."""
+    if not (paid := [run for run in runs if run.state == "running" and run.calls]):
+        return []
+    endpoints = [
+        Use(f"{one.endpoint} ({at + 1})" if at else one.endpoint, one.requests, one.tokens, one.rpm, one.tpm)
+        for at, one in enumerate(serow.crew.traffic())
+    ]
+    limits = (serow.settings.rpm, serow.settings.tpm)
+    return endpoints or [Use(f"Run {run.id}", run.calls, run.tokens, *limits) for run in paid]
