@@ -1,6 +1,6 @@
 """Starting work from a page. Free work starts at once; paid work waits behind its estimate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from aiohttp import web
@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from serow.app.asking import Asking, AskingKeywords
 from serow.app.estimating import estimate_from
-from serow.app.own_topics import with_accepted
+from serow.app.own_topics import taught, with_accepted
+from serow.pipeline.topics import Example
 from serow.app.web.visits import Visit, see
 from serow.engines.finetuned import PREFIX, unpinned
 from serow.pipeline.errors import SerowError
@@ -31,6 +32,8 @@ class Work(NamedTuple):
     """A sample to estimate from."""
     page: str
     """Where its progress shows."""
+    examples: Sequence[Example] = ()
+    """Those that it will add to the topic, so that no stored label is taken to serve again."""
 
 
 def models(visit: Visit) -> list[str]:
@@ -56,7 +59,8 @@ def asking_of(visit: Visit) -> Asking:
 def begin(visit: Visit, work: Work) -> web.Response:
     if work.asking.options.is_local:
         return _start(visit, work)
-    estimate = estimate_from(visit.serow, work.articles(), work.asking, fetches="fetch" in visit.fields)
+    asking = work.asking._replace(topics=[taught(work.asking.topics[0], work.examples)])
+    estimate = estimate_from(visit.serow, work.articles(), asking, fetches="fetch" in visit.fields)
     return visit.page("estimate.html", work=work, estimate=estimate, ticket=visit.site.offer(work))
 
 

@@ -84,11 +84,9 @@ def try_reviews(visit: Visit) -> web.Response:
     rows = lessons.reviewed_rows(visit.serow, visit.topic)
     # Each article is asked about twice. Its summary is bought once, so this errs on the high side.
     articles = partial(Skim, [row.article for row in rows], 2 * len(rows), True)
-    asking = asking_of(visit)
     attempt, title = partial(lessons.try_lesson, visit.serow, rows=rows), "Testing your reviews as examples"
-    return begin(
-        visit, Work(_lesson_name(visit), title, asking, attempt, articles, f"{visit.link('/topic')}#learn")
-    )
+    work = Work(_lesson_name(visit), title, asking_of(visit), attempt, articles, f"{visit.link('/topic')}#learn")
+    return begin(visit, work._replace(examples=[row.example for row in rows]))
 
 
 def decide(visit: Visit) -> web.Response:
