@@ -15,7 +15,7 @@ FURTHEST_MINUTES = 7 * 24 * 60
 
 def sketch(title: str, text: str) -> bytes:
     """A byte of each hash. It is empty where there are too few words to judge by."""
-    words = terms(text[:OPENING_CHARACTERS] or title)
+    words = terms((text or title)[:OPENING_CHARACTERS])
     if len(words) < FEWEST_WORDS:
         return b""
     hashes = RMinHash(HASHES, 0)

@@ -29,7 +29,8 @@ from serow.store.schema import articles, counters, jobs, outcomes
 from serow.store.search import facet_term, replace_terms
 from serow.store.sql import insert_rows
 
-BATCH = 400
+BATCH = 200
+# PostgreSQL holds a megabyte of words for one row.
 SEARCHED_CHARACTERS = 100_000
 LONGEST_NAME = 200
 FEWEST_CHARACTERS, OPENING_CHARACTERS = 40, 400
@@ -139,14 +140,15 @@ def _card(row: Row[Any], wanted: tuple[str, ...]) -> Card:
         lot=int.from_bytes(digest(row.topic, row.subject)[:4], signed=True),
         labelled=row.change if row.status == "done" else 0,
     )
-    words = distinct_terms(" ".join(filter(None, (row.title, row.text, row.summary, row.review_note))))
+    searched = " ".join(filter(None, (row.review_note, row.title, row.summary, row.text)))
+    words = distinct_terms(searched[:SEARCHED_CHARACTERS])
     sketch = stories.sketch(row.title, row.text) if entry.found or entry.early_found else b""
     return Card(entry, row.change, " ".join([*words, *map(facet_term, entry.facets())]), sketch)
 
 
 def _language(row: Row[Any]) -> str:
     """Few spreadsheets state it. A handful of words is too little to tell by."""
-    if len(opening := f"{row.title} {row.text[:OPENING_CHARACTERS]}") < FEWEST_CHARACTERS:
+    if len(opening := f"{row.title} {row.text}"[:OPENING_CHARACTERS]) < FEWEST_CHARACTERS:
         return ""
     import py3langid
 

@@ -22,6 +22,8 @@ from serow.store.database import first_line
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS, RETRY_SECONDS = 0.25, 5
+OPENING_SECONDS = 5
+"""How long the server waits for the catalogue, so that the first page of a small database is whole."""
 REMEMBERED = 20
 
 
@@ -46,7 +48,7 @@ class Site:
         """The runs that were started or resumed here."""
         self.quota = QuotaMeter()
         self.rewatch = threading.Event()
-        self.stopping = threading.Event()
+        self.stopping, self._caught_up = threading.Event(), threading.Event()
         self.uploading = tempfile.TemporaryDirectory(prefix="serow-uploads-", ignore_cleanup_errors=True)
         self.uploads = Path(self.uploading.name)
 
@@ -56,6 +58,7 @@ class Site:
         with self.uploading, self.serow.crew.on_duty():
             keeper.start()
             try:
+                self._caught_up.wait(OPENING_SECONDS)
                 yield
             finally:
                 self.stopping.set()
@@ -95,11 +98,13 @@ class Site:
             catalogue.catch_up(self.database)
 
     def _keep_catalogue(self) -> None:
-        cursor, pause = -1, 0.0
+        cursor, pause = -catalogue.BATCH, 0.0
         while not self.stopping.wait(pause):
             try:
                 before, cursor = cursor, catalogue.advance(self.database)
                 pause = IDLE_SECONDS if cursor - before < catalogue.BATCH else 0
+                if pause:
+                    self._caught_up.set()
             except Exception as error:
                 log.warning("The list of articles is not being updated. %s", explain(error))
                 pause = RETRY_SECONDS

@@ -1,5 +1,6 @@
 """The front page, one article, and downloads."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from typing import Annotated, BinaryIO, Literal, cast
@@ -61,8 +62,11 @@ def load_item(visit: Visit, *serow_ids: int) -> Item:
 
 def download(visit: Visit) -> web.Response:
     """All that the front page lists under its filters."""
-    form, file = visit.read(Download).format, tempfile.TemporaryFile()  # noqa: SIM115 (the reply closes it)
-    write_results(_listed(visit.database, _filter(visit), visit.miss_less), cast(BinaryIO, file), form)
+    form = visit.read(Download).format
+    with tempfile.TemporaryFile() as draft:
+        write_results(_listed(visit.database, _filter(visit), visit.miss_less), cast(BinaryIO, draft), form)
+        # The file lasts until the reply closes this second handle.
+        file = os.fdopen(os.dup(draft.fileno()), "rb")
     file.seek(0)
     headers = {"Content-Disposition": f'attachment; filename="serow.{form}"'}
     return web.Response(body=file, content_type="application/octet-stream", headers=headers)
