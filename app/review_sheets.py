@@ -1,6 +1,7 @@
 """Taking reviews back from a spreadsheet."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -57,9 +58,10 @@ def import_reviews(serow: Serow, sheet: str | Path, topic: str | None = None) ->
     while batch := list(islice(rows, BATCH)):
         fresh: dict[tuple[str, int], Review] = {}
         with serow.database.read() as connection:
-            for place, cells in batch:
+            matches = _results_meant(connection, [cells for _, cells in batch], topic)
+            for (place, cells), found in zip(batch, matches, strict=True):
                 try:
-                    review = _new_review(connection, cells, cells.get("topic") or topic)
+                    review = _new_review(connection, cells, found)
                 except SerowError as problem:
                     report.reject(place, problem)
                     continue
@@ -105,8 +107,14 @@ def _cells(row: records.Row) -> Cells:
     }
 
 
-def _new_review(connection: Connection, cells: Cells, topic: str | None) -> Review | None:
-    outcome = _result_meant(connection, cells, topic)
+def _new_review(connection: Connection, cells: Cells, found: list[Row[Any]]) -> Review | None:
+    if not found:
+        raise SerowError("No result matches this row's topic, id, url and title.")
+    if len(found) > 1:
+        raise SerowError(
+            "Several results match this row. Keep the `serow_id` and `topic` columns in the sheet."
+        )
+    (outcome,) = found
     asked = load_versions(connection, [outcome.version])[outcome.version]
     review = as_review(outcome, asked, cells["review"], cells.get("reviewnote") or outcome.review_note or "")
     # A cell that still holds what was exported must not undo a review that was made since.
@@ -117,27 +125,26 @@ def _new_review(connection: Connection, cells: Cells, topic: str | None) -> Revi
     return None if is_same else review
 
 
-def _result_meant(connection: Connection, cells: Cells, topic: str | None) -> Row[Any]:
+def _results_meant(connection: Connection, rows: list[Cells], topic: str | None) -> list[list[Row[Any]]]:
     """No key is trusted alone: spreadsheets spoil ids, files share them, and databases number apart."""
-    keys: dict[str, str | int | None] = {"serow_id": None, "id": cells.get("id"), "url": cells.get("url")}
-    if re.fullmatch(r"[0-9]{1,18}", cells.get("serowid", "")):
-        keys["serow_id"] = int(cells["serowid"])
-    checks = [name for name in ("title", "url") if cells.get(name)] or [
-        name for name in ["id"] if cells.get(name)
-    ]
-    found: list[Row[Any]] = []
-    for name, value in keys.items():
-        if value and not found:
-            named = results_named(connection, topic, name, value)
-            found = [
-                one for one in named if not checks or any(cells[at] == getattr(one, at) for at in checks)
-            ]
-    if not found:
-        raise SerowError(
-            f"No article{f' of the topic {topic!r}' if topic else ''} matches this row's id, url and title."
-        )
-    if len(found) > 1:
-        raise SerowError(
-            "Several results match this row. Keep the `serow_id` and `topic` columns in the sheet."
-        )
-    return found[0]
+    matches: list[list[Row[Any]]] = [[] for _ in rows]
+    for field in ("serow_id", "id", "url"):
+        keys = {at: key for at, cells in enumerate(rows) if not matches[at] and (key := _key(cells, field))}
+        named = defaultdict(list)
+        for result in results_named(connection, field, set(keys.values())) if keys else ():
+            named[getattr(result, field)].append(result)
+        for at, key in keys.items():
+            matches[at] = [one for one in named[key] if _agrees(rows[at], one, topic)]
+    return matches
+
+
+def _key(cells: Cells, field: str) -> str | int | None:
+    if field != "serow_id":
+        return cells.get(field)
+    return int(cells["serowid"]) if re.fullmatch(r"[0-9]{1,18}", cells.get("serowid", "")) else None
+
+
+def _agrees(cells: Cells, result: Row[Any], topic: str | None) -> bool:
+    checks = [name for name in ("title", "url") if cells.get(name)] or (["id"] if cells.get("id") else [])
+    is_its_topic = result.topic == (cells.get("topic") or topic or result.topic)
+    return is_its_topic and (not checks or any(cells[name] == getattr(result, name) for name in checks))

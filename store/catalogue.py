@@ -1,7 +1,7 @@
 """Keeping the catalogue up to date, as a consumer of the results' cursor."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ from serow.store.results import COLUMNS, changed_rows, joined, read_counter
 from serow.store.reviews import reviews
 from serow.store.schema import articles, counters, jobs, outcomes
 from serow.store.search import facet_term, replace_terms
-from serow.store.sql import insert_rows
+from serow.store.sql import MOST_PARAMETERS, insert_rows
 
 BATCH = 200
 # PostgreSQL holds a megabyte of words for one row.
@@ -71,21 +71,20 @@ def judge_of(outcome: Row[Any]) -> str:
     return f"{outcome.model} {outcome.version}"
 
 
-def results_named(connection: Connection, topic: str | None, field: str, value: str | int) -> list[Row[Any]]:
-    """The current results with this `serow_id`, `id` or `url`."""
-    query = judged.add_columns(
-        *(COLUMNS[name].label(name) for name in ("id", "url", "title", "review", "review_note"))
+def results_named(connection: Connection, field: str, values: Collection[str | int]) -> list[Row[Any]]:
+    """The current results that have one of these as their `serow_id`, `id` or `url`. URLs have no index."""
+    shown = (
+        COLUMNS[name].label(name) for name in ("serow_id", "id", "url", "title", "review", "review_note")
     )
-    if field == "serow_id":
-        query = query.where(outcomes.c.subject == value)
-    else:
-        versions = articles.alias()
-        has_it = versions.c["public_id" if field == "id" else field] == value
-        query = query.where(
-            outcomes.c.subject.in_(select(func.coalesce(versions.c.first_id, versions.c.id)).where(has_it))
+    subjects = values
+    if field != "serow_id":
+        firsts = select(func.coalesce(articles.c.first_id, articles.c.id))
+        subjects = connection.scalars(firsts.where(COLUMNS[field].in_(values)).limit(MOST_PARAMETERS)).all()
+    return list(
+        connection.execute(
+            judged.add_columns(*shown).where(outcomes.c.subject.in_(subjects), outcomes.c.is_current)
         )
-    query = query.where(outcomes.c.is_current, *([outcomes.c.topic == topic] if topic else []))
-    return list(connection.execute(query))
+    )
 
 
 def backlog(connection: Connection) -> int:

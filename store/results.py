@@ -172,8 +172,9 @@ def count_results(connection: Connection, selection: Selection) -> int:
 
 def reviewed_results(connection: Connection, topic: str, limit: int) -> list[Result]:
     """The latest reviews first."""
-    query = select_results().where(reviews.c.topic == topic).order_by(reviews.c.reviewed_at.desc())
-    return [as_result(row) for row in connection.execute(query.limit(limit))]
+    latest = select(reviews.c.subject).where(reviews.c.topic == topic).order_by(reviews.c.reviewed_at.desc())
+    query = select_results().where(*current_of(topic, connection.scalars(latest.limit(limit)).all()))
+    return [as_result(row) for row in connection.execute(query.order_by(reviews.c.reviewed_at.desc()))]
 
 
 def current_articles(connection: Connection, topic: str, after: int, limit: int) -> list[Row[Any]]:
