@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from serow.producer.languages import language_name
 from serow.store.results import Result
 
 
@@ -66,6 +67,7 @@ _templates.filters |= {
     one.__name__: one for one in (web_link, day, moment, dollars, shorten, headline, isolated, counted)
 }
 _templates.filters |= {
+    "language_name": language_name,
     "number": lambda number: f"{round(number):,}",
     "percent": lambda share: f"{share:.0%}",
     "spoken": lambda label: label.replace("_", " "),

@@ -1,18 +1,16 @@
 """The articles that a topic has judged, as the input of another run."""
 
 from collections.abc import Iterator
-from itertools import islice
+from typing import Any
 
 from serow.pipeline.articles import Article
-from serow.producer.skimming import Skim
+from serow.producer.records import Source
 from serow.producer.stored import BATCH, StoredArticles
 from serow.store.database import Database
 from serow.store.results import Selection, current_articles, read_counter, read_results
 
-SAMPLE = 500
 
-
-class JudgedArticles(StoredArticles):
+class JudgedArticles(StoredArticles, Source):
     """Of whichever runs. Those whose text has been pruned keep the labels that they have."""
 
     def __init__(self, database: Database, topic: str) -> None:
@@ -21,12 +19,11 @@ class JudgedArticles(StoredArticles):
         with database.read() as connection:
             self.fingerprint = (topic, read_counter(connection, "change"))
 
-    def skim(self) -> Skim:
-        results = (
-            one for one in read_results(self._database, Selection(self._topic)) if one.text is not None
-        )
-        sample = [Article(title=one.title, text=one.text or "") for one in islice(results, SAMPLE)]
-        return Skim(sample, sum(1 for _ in self._all(self._database)), is_exact=True)
+    def records(self, mark: Any = None) -> Iterator[Article]:
+        """For an estimate."""
+        for result in read_results(self._database, Selection(self._topic)):
+            if result.text is not None:
+                yield Article(title=result.title, text=result.text)
 
     def _all(self, database: Database) -> Iterator[tuple[int, bytes]]:
         after = 0

@@ -27,7 +27,7 @@ from serow.store.results import COLUMNS, changed_rows, joined, read_counter
 from serow.store.reviews import reviews
 from serow.store.schema import articles, counters, jobs, outcomes
 from serow.store.search import facet_term, replace_terms
-from serow.store.sql import MOST_PARAMETERS, insert_rows
+from serow.store.sql import insert_rows
 
 BATCH = 200
 # PostgreSQL holds a megabyte of words for one row.
@@ -76,10 +76,10 @@ def results_named(connection: Connection, field: str, values: Collection[str | i
     shown = (
         COLUMNS[name].label(name) for name in ("serow_id", "id", "url", "title", "review", "review_note")
     )
-    subjects = values
+    subjects: Any = values
     if field != "serow_id":
         firsts = select(func.coalesce(articles.c.first_id, articles.c.id))
-        subjects = connection.scalars(firsts.where(COLUMNS[field].in_(values)).limit(MOST_PARAMETERS)).all()
+        subjects = firsts.where(COLUMNS[field].in_(values)).correlate(None)
     return list(
         connection.execute(
             judged.add_columns(*shown).where(outcomes.c.subject.in_(subjects), outcomes.c.is_current)

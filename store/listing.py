@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
-from sqlalchemy import ColumnElement, Connection, Row, exists, func, null, select
+from sqlalchemy import ColumnElement, Connection, exists, func, null, select
 
 from serow.pipeline.terms import distinct_terms
 from serow.store.entries import SERIAL_MASK, Entry, entries, key_at, tallies

@@ -1,20 +1,19 @@
 """Starting work from a page. Free work starts at once; paid work waits behind its estimate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from aiohttp import web
 from msgspec import Struct
 
 from serow.app.asking import Asking, AskingKeywords
-from serow.app.estimating import estimate_from
-from serow.app.own_topics import taught, with_accepted
-from serow.pipeline.topics import Example
+from serow.app.estimating import Estimate, estimate
+from serow.app.own_topics import with_accepted
 from serow.app.web.visits import Visit, see
 from serow.engines.finetuned import PREFIX, unpinned
 from serow.pipeline.errors import SerowError
 from serow.pipeline.limits import Dollars
-from serow.producer.skimming import Skim
+from serow.producer.inputs import Input, ReadOptions
 from serow.store.desk_topics import last_uses
 
 
@@ -28,12 +27,17 @@ class Work(NamedTuple):
     title: str
     asking: Asking
     carry_out: Callable[[Asking], Any]
-    articles: Callable[[], Skim]
-    """A sample to estimate from."""
+    estimate: Callable[[Asking], Estimate]
     page: str
     """Where its progress shows."""
-    examples: Sequence[Example] = ()
-    """Those that it will add to the topic, so that no stored label is taken to serve again."""
+
+
+def estimator(
+    visit: Visit, articles: Input, reading: ReadOptions | None = None
+) -> Callable[[Asking], Estimate]:
+    return lambda asking: estimate(
+        visit.serow, [articles], asking, reading or ReadOptions(fetch=False), 0, None
+    )
 
 
 def models(visit: Visit) -> list[str]:
@@ -59,9 +63,8 @@ def asking_of(visit: Visit) -> Asking:
 def begin(visit: Visit, work: Work) -> web.Response:
     if work.asking.options.is_local:
         return _start(visit, work)
-    asking = work.asking._replace(topics=[taught(work.asking.topics[0], work.examples)])
-    estimate = estimate_from(visit.serow, work.articles(), asking, fetches="fetch" in visit.fields)
-    return visit.page("estimate.html", work=work, estimate=estimate, ticket=visit.site.offer(work))
+    expected = work.estimate(work.asking)
+    return visit.page("estimate.html", work=work, estimate=expected, ticket=visit.site.offer(work))
 
 
 def consent(visit: Visit) -> web.Response:

@@ -101,6 +101,7 @@ def test_a_topic_of_ones_own_without_a_terminal(laptop, serve, page):
     page.get_by_role("link", name="Start reviewing").click()
 
     def press(key, then):
+        page.wait_for_url("**/review?*")
         with page.expect_navigation():
             page.keyboard.press(key)
         expect(page.get_by_text(then)).to_be_visible()
@@ -111,7 +112,8 @@ def test_a_topic_of_ones_own_without_a_terminal(laptop, serve, page):
     assert press("u", "0 of 4") == first
     for done in ("1 of 4", "2 of 4", "Nothing left"):
         press("c", done)
-    page.get_by_role("link", name="skipped").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="skipped").click()
     press("c", "Nothing left")
     press("3", "Exactly 0 of the")
     assert len(reviews(laptop)) == 4

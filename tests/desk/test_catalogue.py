@@ -12,8 +12,8 @@ from serow.store.listing import Filter, count_by, list_stories
 from tests.support.results import NO, YES, plant
 
 STORY = (
-    "Rangers in Chitwan rescued two rhino calves from the flooded Rapti river on Monday, and took them to the "
-    "wildlife hospital, where they are fed with milk until they can go back to the grassland."
+    "Rangers in Chitwan rescued two rhino calves from the flooded Rapti river on Monday, and took them to "
+    "the wildlife hospital, where they are fed with milk until they can go back to the grassland."
 )
 
 

@@ -22,7 +22,7 @@ def examples(language):
 
 
 def test_a_consumer_misses_nothing_while_writers_race(postgres):
-    """Each writer dawdles before its commit, so that without the counter's lock numbers would appear out of order."""
+    """Writers dawdle before each commit, so without the counter's lock numbers would appear out of order."""
     db, over = postgres.new_database(), threading.Event()
 
     def write(serow, writer):

@@ -9,7 +9,7 @@ import pytest
 import requests
 
 from serow.app import SerowError
-from serow.app.own_topics import split_accepted, standing_topic
+from serow.app.own_topics import standing_topic
 from serow.app.reviews import review, undo_review
 from serow.app.web import server
 from serow.app.web.pages import running
@@ -199,9 +199,7 @@ def test_reviews_teach_the_topic_only_once_accepted(laptop, serve):
     client.submit("/topic/lesson", topic="birds")
     client.wait_for_work()
     client.submit("/topic/decision", topic="birds", accept="yes")
-    assert [
-        len(part) for part in split_accepted(laptop.database, standing_topic(laptop.database, "birds"))[1:]
-    ] == [15]
+    assert len(standing_topic(laptop.database, "birds").user_examples) == 15
 
 
 def test_failures_are_shown_by_cause_and_retried(laptop, serve, provider):
@@ -274,7 +272,7 @@ def test_a_paid_run_waits_behind_its_estimate(laptop, serve, provider):
 
 
 def test_a_paid_lesson_waits_behind_its_estimate_too(laptop, serve, provider):
-    news = [{"title": f"Story {at}", "text": "wildlife" if at % 2 else "markets"} for at in range(6)]
+    news = [{"title": f"Story {at}", "text": f"wildlife {at}" if at % 2 else f"markets {at}"} for at in range(6)]
     laptop.run(news, topic=WILDLIFE, model="gpt-4o-mini")
     for result in list(laptop.results()):
         review(laptop, result.serow_id, "wildlife", result.label)

@@ -16,9 +16,9 @@ from serow.app.watching import Watch, source_health
 from serow.app.web.pages.reading import SerowId
 from serow.app.web.site import Site
 from serow.app.web.visits import Routes, Visit, see
-from serow.app.web.work import Cap, Work, asking_of, begin, consent, models
+from serow.app.web.work import Cap, Work, asking_of, begin, consent, estimator, models
+from serow.pipeline.errors import SerowError
 from serow.producer.inputs import ReadOptions, sources_of
-from serow.producer.skimming import skim
 from serow.store.desk_topics import runs_to_show
 from serow.store.status import RunStatus, run_statuses
 
@@ -57,9 +57,9 @@ def uploaded_work(visit: Visit, page: str) -> Work:
     source.name, source.origin = path.name, ""
     try:
         intake = visit.serow.intake([source], reading)
-    except BaseException:
+    except SerowError as problem:
         shutil.rmtree(path.parent, ignore_errors=True)
-        raise
+        raise SerowError(str(problem).replace(", as in --column text=NAME", " in “more options”")) from None
     with path.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
     # The same file again is the same run, wherever it was put.
@@ -72,7 +72,7 @@ def uploaded_work(visit: Visit, page: str) -> Work:
             shutil.rmtree(path.parent, ignore_errors=True)
 
     name = f"run {content} {asking.topics[0].version} {asking.options.model}"
-    return Work(name, path.name, asking, carry_out, partial(skim, [path], reading), page)
+    return Work(name, path.name, asking, carry_out, estimator(visit, path, reading), page)
 
 
 def run_feed(site: Site, articles: Feed, asking: Asking) -> RunStatus:

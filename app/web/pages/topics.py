@@ -4,16 +4,18 @@ from functools import partial
 
 from aiohttp import web
 from msgspec import Struct
+from msgspec.structs import replace
 
 from serow.app import lessons, own_topics
+from serow.app.asking import Asking
+from serow.app.estimating import Estimate
 from serow.app.reviews import standing
 from serow.app.web.pages.running import run_feed, uploaded_work
 from serow.app.web.visits import Routes, Visit, see
-from serow.app.web.work import Work, asking_of, begin, models
+from serow.app.web.work import Work, asking_of, begin, estimator, models
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topic_files import topic_toml
 from serow.producer.judged import JudgedArticles
-from serow.producer.skimming import Skim
 from serow.store.desk_topics import described, last_uses, runs_to_show
 from serow.store.status import run_statuses
 
@@ -82,11 +84,16 @@ def balance(visit: Visit) -> web.Response:
 
 def try_reviews(visit: Visit) -> web.Response:
     rows = lessons.reviewed_rows(visit.serow, visit.topic)
-    # Each article is asked about twice. Its summary is bought once, so this errs on the high side.
-    articles = partial(Skim, [row.article for row in rows], 2 * len(rows), True)
+    records = [{"title": row.article.title, "text": row.article.text} for row in rows]
+
+    def estimate_both(asking: Asking) -> Estimate:
+        (before,) = asking.topics
+        after = replace(own_topics.taught(before, [row.example for row in rows]), name="after")
+        return estimator(visit, records)(asking._replace(topics=[before, after]))
+
     attempt, title = partial(lessons.try_lesson, visit.serow, rows=rows), "Testing your reviews as examples"
-    work = Work(_lesson_name(visit), title, asking_of(visit), attempt, articles, f"{visit.link('/topic')}#learn")
-    return begin(visit, work._replace(examples=[row.example for row in rows]))
+    page = f"{visit.link('/topic')}#learn"
+    return begin(visit, Work(_lesson_name(visit), title, asking_of(visit), attempt, estimate_both, page))
 
 
 def decide(visit: Visit) -> web.Response:
@@ -106,7 +113,15 @@ def relabel(visit: Visit) -> web.Response:
     feed = JudgedArticles(visit.database, visit.topic.name)
     attempt = partial(run_feed, visit.site, feed)
     return begin(
-        visit, Work(f"run {feed.name}", feed.name, asking_of(visit), attempt, feed.skim, visit.link("/topic"))
+        visit,
+        Work(
+            f"run {feed.name}",
+            feed.name,
+            asking_of(visit),
+            attempt,
+            estimator(visit, feed),
+            visit.link("/topic"),
+        ),
     )
 
 

@@ -3,6 +3,7 @@
 
 const reviewed = [];
 let saving = Promise.resolve();
+let pressing = Promise.resolve();
 
 const cards = () => [...document.querySelectorAll(".card")];
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
@@ -58,7 +59,7 @@ document.addEventListener("keydown", (event) => {
   if (!key || !/[jkcxnusov/?1-7]/.test(key) || (event.repeat && !/[jk]/.test(key))) return;
   event.preventDefault();
   // A key that is pressed while a review is being saved waits its turn.
-  saving = saving.then(() => press(key));
+  pressing = pressing.then(() => saving).then(() => press(key)).catch(reportError);
 });
 
 async function save(form, button) {
