@@ -4,7 +4,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 # Tests start many processes, and each would compile Serow afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow soak lint bench
+.PHONY: demo test test-slow soak lint bench docs
 
 demo: .venv/serow
 	$(BIN)/serow demo
@@ -22,6 +22,9 @@ soak: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.throughput --chart docs/throughput.svg
+
+docs: .venv/dev
+	$(BIN)/python -m tests.docs.reference
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -25,7 +25,7 @@ REMEMBERED_TASKS = 10_000
 def run_flower(settings: Settings, host: str, port: int) -> None:
     """Flower's own FLOWER_* variables apply too."""
     options.max_tasks, options.read_only = REMEMBERED_TASKS, True
-    options.task_runtime_metric_buckets = [0.1, 0.5, 2, 10, 30, 120, 600, float("inf")]
+    options.task_runtime_metric_buckets = [0.1, 0.5, 2.0, 10.0, 30.0, 120.0, 600.0, float("inf")]
     options.tasks_columns = "name,state,kwargs,result,received,runtime,worker"
     apply_env_options()
     options.address, options.port = host, port

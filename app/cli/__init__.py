@@ -9,6 +9,7 @@ from importlib import import_module
 import typer
 
 from serow.app.cli import commands
+from serow.app.cli.sections import SectionedGroup
 from serow.pipeline.errors import SerowError
 
 EXIT_WRONG_CALL = 2
@@ -17,6 +18,7 @@ EXIT_WRONG_CALL = 2
 def build() -> typer.Typer:
     cli = typer.Typer(
         help="Finds the few articles that matter in a flood of news, and says why. Start with `serow demo`.",
+        cls=SectionedGroup,
         no_args_is_help=True,
         add_completion=False,
         # Rich would treble the time that --help takes, and its tracebacks would show local variables.

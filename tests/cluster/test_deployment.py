@@ -65,7 +65,7 @@ def test_ports_are_on_loopback_and_only_workers_hold_the_key(services):
 
 
 def test_flower_needs_a_login_beyond_loopback(cluster):
-    assert "SEROW_FLOWER_LOGIN" in cluster.cli("flower", "--host", "192.0.2.1", status=2).stderr
+    assert "SEROW_FLOWER_LOGIN" in cluster.cli("flower", "--host", "0.0.0.0", status=2).stderr
 
 
 def test_the_services_commands_work_and_flower_shows_tasks_without_text_or_key(services, cluster, provider):
