@@ -93,13 +93,16 @@ class Serow:
 
         What is not given stays as it was, but a paid model must be named again.
         """
+        return self.carry_out(StoredArticles(run, sample), self.resolve_rerun(run, asking), progress)
+
+    def resolve_rerun(self, run: int, asking: AskingKeywords) -> Asking:
         with self.database.read() as connection:
             jobs = load_jobs(connection, self.status(run).id)
         before = jobs[0].options
         if not before.is_local and "model" not in asking and self.settings.model != before.model:
             raise SerowError(f"Run {run} used {before.model}. Name the model to use now with --model.")
         inherited = AskingKeywords(topic=[job.topic for job in jobs], model=before.model)
-        return self.carry_out(StoredArticles(run, sample), self.resolve(inherited | asking), progress)
+        return self.resolve(inherited | asking)
 
     def estimate(
         self,

@@ -12,13 +12,15 @@ from serow.app.surveying import PAGE_CHARACTERS, PILOT, as_fetched, survey
 from serow.app.trials import Bill, trials
 from serow.app.working import Progress
 from serow.engines.chat.connection import endpoints_of
+from serow.engines.chat.endpoint import Traffic
 from serow.engines.costs import Pricing, stages_of
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.limits import no_price, read_budget
 from serow.producer.inputs import Input, ReadOptions
-from serow.producer.skimming import skim
+from serow.producer.skimming import Skim, skim
 from serow.producer.web import Web
+from serow.store.books import sample_of_run
 from serow.store.money import accounts
 
 SAMPLE = 2000
@@ -52,8 +54,20 @@ def estimate(
     pilot: int = 0,
     progress: Progress | None = None,
 ) -> Estimate:
-    options, budget = asking.options, read_budget(serow.settings.budget)
     found = skim(inputs, reading, max(SAMPLE, 2 * pilot), Web(serow.settings.fetch, serow.database))
+    return _estimate(serow, found, asking, reading.fetch, pilot, progress)
+
+
+def estimate_rerun(serow: Serow, run: int, most: int | None, asking: Asking) -> Estimate:
+    with serow.database.read() as connection:
+        sample, total = sample_of_run(connection, run, min(SAMPLE, most or SAMPLE))
+    return _estimate(serow, Skim(sample, min(total, most or total), is_exact=True), asking, fetches=False)
+
+
+def _estimate(
+    serow: Serow, found: Skim, asking: Asking, fetches: bool, pilot: int = 0, progress: Progress | None = None
+) -> Estimate:
+    options, budget = asking.options, read_budget(serow.settings.budget)
     counted = f"{found.total:,} articles{'' if found.is_exact else ', judging by part of the input'}"
     if options.is_local or not found.sample:
         free = ["The local model makes no calls and costs nothing. --model names a paid one."]
@@ -61,9 +75,9 @@ def estimate(
     pricing = Pricing(options, serow.settings)
     if not pricing.is_known and (budget or asking.max_cost is not None):
         raise SerowError(no_price(options.model))
-    whole = [one for one in found.sample if not (reading.fetch and one.partial)]
-    bill = _run_pilot(serow, asking, whole[:pilot], progress) if pilot > 0 and whole else None
-    sample = [as_fetched(one) if reading.fetch and one.partial else one for one in found.sample]
+    whole = [one for one in found.sample if not (fetches and one.partial)]
+    bill, seen = _run_pilot(serow, asking, whole[:pilot], progress) if pilot > 0 and whole else (None, [])
+    sample = [as_fetched(one) if fetches and one.partial else one for one in found.sample]
 
     surveyed = survey(serow, asking, sample, found.total, pricing)
     projection = Projection(surveyed, pricing, asking, whole, found.total)
@@ -80,7 +94,7 @@ def estimate(
     )
     if len(whole) < len(sample):
         result.assumptions.append(f"A page that has yet to be fetched has {PAGE_CHARACTERS:,} characters.")
-    _add_time(result, serow, asking)
+    _add_time(result, serow, asking, seen)
     with serow.database.read() as connection:
         limits = [asking.max_cost, *(one.left for one in accounts(connection, None, budget))]
     if (left := min((one for one in limits if one is not None), default=None)) is not None:
@@ -88,16 +102,19 @@ def estimate(
     return result
 
 
-def _run_pilot(serow: Serow, asking: Asking, articles: Sequence[Article], progress: Progress | None) -> Bill:
+def _run_pilot(
+    serow: Serow, asking: Asking, articles: Sequence[Article], progress: Progress | None
+) -> tuple[Bill, list[Traffic]]:
     """Every article is asked about, and at once. The answers are those that the run would buy."""
     options = replace(asking.options, batch=False, screen=False, near_duplicates=False)
     with trials(serow, asking._replace(options=options, order=None), PILOT, progress) as pilot:
         for topic in asking.topics:
             pilot.ask(topic, articles)
-    return pilot.bill()
+        return pilot.bill(), serow.crew.traffic()
 
 
-def _add_time(result: Estimate, serow: Serow, asking: Asking) -> None:
+def _add_time(result: Estimate, serow: Serow, asking: Asking, seen: Sequence[Traffic]) -> None:
+    """The quota is the one that was stated, or else the one that the provider announced to the pilot."""
     options, settings = asking.options, serow.settings
     if options.batch:
         rounds = max(len(stages_of(topic, options)) for topic in asking.topics) * bool(result.requests)
@@ -111,7 +128,8 @@ def _add_time(result: Estimate, serow: Serow, asking: Asking) -> None:
             min(filter(None, (getattr(endpoint, name), getattr(settings, name))), default=0)
             for endpoint in endpoints_of(options.model, settings)
         ]
-        return sum(each) if all(each) else None
+        announced = sum(getattr(one, name, None) or 0 for one in seen if one.requests)
+        return sum(each) if all(each) else round(announced) or None
 
     rpm, tpm, concurrency = limit("rpm"), limit("tpm"), limit("concurrency") or USUAL_CONCURRENCY
     minutes = {f"{concurrency:,} calls at a time": result.requests * CALL_SECONDS / concurrency / 60}

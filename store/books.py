@@ -1,4 +1,4 @@
-"""What was spent: by run, topic and stage, and on single questions."""
+"""What was spent, by run, topic and stage; and what else an estimate learns from."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, func, select, true
 
+from serow.pipeline.articles import Article
 from serow.pipeline.options import RunOptions
 from serow.pipeline.questions import Usage
 from serow.pipeline.stages import AnswerKey, Plan
 from serow.pipeline.topics import STAGES, Stage, Topic
-from serow.store.schema import answers, jobs, runs, spending
+from serow.store.schema import answers, articles, jobs, runs, spending, work
 
 _USAGE = Usage.__struct_fields__
 
@@ -81,3 +82,12 @@ def prepared_topic(connection: Connection, topic: Topic, options: RunOptions) ->
         if (earlier.model, earlier.parameters) == (options.model, options.parameters):
             return msgspec.json.decode(plan, type=Plan).topic
     return None
+
+
+def sample_of_run(connection: Connection, run_id: int, size: int) -> tuple[list[Article], int]:
+    """Some of a run's articles, drawn by their digests, and how many it has."""
+    first_job = select(func.min(jobs.c.id)).where(jobs.c.run_id == run_id).scalar_subquery()
+    drawn = select(work.c.article_id).where(work.c.job_id == first_job).order_by(work.c.content).limit(size)
+    rows = connection.execute(select(articles.c.title, articles.c.text).where(articles.c.id.in_(drawn)))
+    sample = [Article(title=title, text=text or "") for title, text in rows]
+    return sample, connection.scalar(select(func.count()).where(work.c.job_id == first_job)) or 0

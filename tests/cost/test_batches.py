@@ -43,7 +43,7 @@ def test_each_stage_is_one_batch_at_half_price(serow, provider, batch_api):
     assert_complete(serow, provider, status, 30)
     assert batch_api.sizes == [30, 30, 6]
     assert not count(serow, "holds") and not count(serow, "slips")
-    assert [call.stage for call in serow.show("Story-0")[0].steps] == ["summarize", "classify", "reflect"]
+    assert [call.stage for call in serow.show("Story-0")[0].exchanges] == ["summarize", "classify", "reflect"]
     for batch in batch_api.batches.values():
         Batch.model_validate(batch)
     wait_until(lambda: not batch_api.files)

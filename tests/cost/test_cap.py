@@ -9,7 +9,7 @@ from serow.app import Example, Serow, SerowError, Topic
 from serow.store.money import month_of
 from tests.support.news import FILLER, MODEL, labels, news, news_file, repeats, right_labels
 
-CAP = 0.02
+CAP = 0.01
 
 
 def stranded(provider, status):
@@ -18,7 +18,7 @@ def stranded(provider, status):
 
 
 def test_a_run_pauses_at_its_cap_and_goes_on_under_a_higher_one(serow, provider):
-    path = news_file(150)
+    path = news_file(60)
     paused = serow.run(path, model=MODEL, max_cost=CAP)
 
     assert (paused.state, paused.failed, paused.unconfirmed_calls) == ("paused", 0, 0)
@@ -33,7 +33,7 @@ def test_a_run_pauses_at_its_cap_and_goes_on_under_a_higher_one(serow, provider)
 
     finished = serow.wait(serow.resume(max_cost=1).id)
     assert (finished.id, finished.state, finished.max_cost) == (paused.id, "finished", 1)
-    assert labels(serow) == right_labels(150)
+    assert labels(serow) == right_labels(60)
     assert repeats(provider) == 0
 
 
@@ -68,13 +68,14 @@ HAZARDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hazard", HAZARDS)
 def test_the_cap_holds_through(hazard, lite, provider):
     provider.delay = 0.003
     asking = HAZARDS[hazard](provider) or {}
     status = lite.run(asking.pop("inputs", None) or news(500), model=MODEL, max_cost=CAP, **asking)
 
-    assert status.state == "paused" and "cap of $0.02 is reached" in status.reason
+    assert status.state == "paused" and "cap of $0.01 is reached" in status.reason
     assert CAP / 5 < provider.bill <= status.cost_usd + status.unconfirmed_usd + 1e-7 <= CAP + 1e-7
     assert bool(status.unconfirmed_calls) == (hazard == "lost replies")
 
@@ -88,6 +89,7 @@ def test_calls_that_time_out_stay_charged(provider):
     assert status.cost_usd < provider.bill <= status.cost_usd + status.unconfirmed_usd <= 0.012
 
 
+@pytest.mark.slow
 def test_errors_that_are_not_billed_use_none_of_the_cap(lite, provider):
     provider.set(failing=0.15, mixed=("429", "500"))
     status = lite.run(news(100), model=MODEL, max_cost=0.015)
@@ -139,10 +141,10 @@ def test_a_mistyped_budget_is_refused(budget, provider):
 
 def test_a_total_budget_spans_pilots_runs_and_edited_topics(db, provider):
     with Serow(db, budget={"total_usd": CAP}) as serow:
-        serow.estimate(news(10, "Pilot"), model=MODEL, pilot=10)
-        assert serow.run(news(20), model=MODEL).state == "finished"
-        edited = serow.run(news(200), model=MODEL, shots=4, max_cost=5)
-        assert edited.state == "paused" and "total budget of $0.02" in edited.reason
+        serow.estimate(news(10, "Pilot"), model=MODEL, pilot=5)
+        assert serow.run(news(10), model=MODEL).state == "finished"
+        edited = serow.run(news(60), model=MODEL, shots=4, max_cost=5)
+        assert edited.state == "paused" and "total budget of $0.01" in edited.reason
         assert serow.run(news(200), model=MODEL, shots=2).state == "paused"
         assert serow.books().left_usd["total budget"] == pytest.approx(CAP - provider.bill, abs=1e-7)
     assert 0.9 * CAP <= provider.bill <= CAP
@@ -177,6 +179,7 @@ def test_the_newest_articles_get_the_money(serow, provider):
     assert {result.id for result in serow.results()} == {one["id"] for one in newest}
 
 
+@pytest.mark.slow
 def test_a_random_order_spreads_the_money_and_can_be_chosen_later(serow, provider):
     path = news_file(900)
     first = serow.run(path, model=MODEL, max_cost=0.003)

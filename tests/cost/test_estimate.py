@@ -14,6 +14,7 @@ from serow.app import ReadOptions, Serow, SerowError, estimating
 from tests.support.commands import SEROW
 from tests.support.news import MODEL, news, news_file, repeats
 
+OTHER_WAYS = ({"pack": 5}, {"summarize": False}, {"batch": True})
 DEAR = '{"gpt-4o-mini": {"input_usd_per_million_tokens": 1000, "output_usd_per_million_tokens": 1000}}'
 
 
@@ -25,7 +26,9 @@ def test_an_estimate_needs_no_key_makes_no_call_and_leaves_no_database(provider,
     assert not provider.keys_seen and not list(Path().glob("*.db*"))
 
 
-@pytest.mark.parametrize("options", [{}, {"pack": 5}, {"summarize": False}, {"batch": True}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{}, *(pytest.param(one, marks=pytest.mark.slow) for one in OTHER_WAYS)], ids=str
+)
 def test_after_a_pilot_it_is_within_a_tenth(options, lite, provider, batch_api, monkeypatch):
     monkeypatch.setattr(estimating, "SAMPLE", 100)
     provider.set(reasoning_tokens=100, count_tokens=lambda text: len(text) // 3)
@@ -66,6 +69,8 @@ def test_stored_answers_and_twins_are_left_out(serow, provider):
     assert serow.estimate(news(20) + news(20), model=MODEL).requests == 22
     edited = serow.estimate(news(10), model=MODEL, shots=2)
     assert [stage.stage for stage in edited.stages] == ["classify", "reflect"]
+    again = serow.resolve_rerun(1, {"model": MODEL, "shots": 2})
+    assert estimating.estimate_rerun(serow, 1, None, again).stages == edited.stages
 
 
 def test_it_says_what_fits_what_limits_the_speed_and_what_would_save(provider):
@@ -84,6 +89,12 @@ def test_it_says_what_fits_what_limits_the_speed_and_what_would_save(provider):
     assert [one.share_within_limit for one in (whole, capped, slow)] == [None, 0.25, 0.5]
     assert list(whole.savings_usd) == ["--batch", "--pack 10", "--near-duplicates", "--screen"]
     assert whole.savings_usd["--pack 10"] == pytest.approx(whole.cost_usd - packed.cost_usd, abs=1e-5)
+
+
+def test_a_pilot_learns_the_quota(lite, provider):
+    provider.set(quota={"rpm": 1200, "tpm": 10**8})
+
+    assert lite.estimate(news(50), model=MODEL, pilot=2).limited_by == "1,200 requests a minute"
 
 
 def test_an_unknown_price_is_unknown_and_the_local_model_is_free(lite):

@@ -13,6 +13,7 @@ from serow.app.cli.reading import Inputs, reading_options
 if TYPE_CHECKING:
     from serow.app.api import Serow
     from serow.app.asking import AskingKeywords
+    from serow.app.estimating import Estimate
     from serow.producer.inputs import ReadOptions
 
 commands = Typer()
@@ -79,9 +80,16 @@ def rerun(
     sample: Annotated[int | None, Option(min=1, metavar="N", help="Only this many articles.")] = None,
 ) -> None:
     """Put stored articles to an edited topic or another model."""
+    from serow.app.cli.estimates import confirm_cost
     from serow.app.cli.progress import follow
 
+    def estimate() -> "Estimate":
+        from serow.app.estimating import estimate_rerun
+
+        return estimate_rerun(serow, run, sample, serow.resolve_rerun(run, asking))
+
     with opened(place | endpoint, create=False) as serow:
+        confirm_cost(serow, asking, estimate)
         follow(serow, lambda progress: serow.rerun(run, sample, progress, **asking))
 
 
