@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, select, update
 
 from serow.pipeline.copies import Originals, bands
 from serow.pipeline.questions import Answer
@@ -71,7 +71,7 @@ def save_matches(
         )
     # The cursor may be past the outcomes of originals that were answered before these copies came.
     for job in jobs if copies else ():
-        _inherit(connection, job, likenesses.c.article_id.in_(copies))
+        _inherit(connection, job, copies)
 
 
 def pass_on(connection: Connection, jobs: Sequence[Job]) -> bool:
@@ -79,10 +79,15 @@ def pass_on(connection: Connection, jobs: Sequence[Job]) -> bool:
     run_id = jobs[0].run_id
     after, head = _through(connection, run_id), read_counter(connection, "change")
     through = min(head, after + CHANGES_IN_A_STEP)
-    recent = and_(outcomes.c.change > after, outcomes.c.change <= through)
-    # One original can have more copies than a page holds.
-    if max(_inherit(connection, job, recent) for job in jobs) == PAGE:
-        return True
+    recent = select(outcomes.c.job_id, outcomes.c.article_id).where(
+        outcomes.c.change > after, outcomes.c.change <= through
+    )
+    ended = connection.execute(recent).all()
+    for job in jobs:
+        heirs = _waiting_copies(connection, job, [row.article_id for row in ended if row.job_id == job.id])
+        _inherit(connection, job, heirs)
+        if len(heirs) == PAGE:
+            return True
     connection.execute(update(inheritances).where(inheritances.c.run_id == run_id).values(through=through))
     return through < head
 
@@ -91,11 +96,17 @@ def _through(connection: Connection, run_id: int) -> int:
     return connection.scalar(select(inheritances.c.through).where(inheritances.c.run_id == run_id)) or 0
 
 
-def _inherit(connection: Connection, job: Job, which: ColumnElement[bool]) -> int:
+def _waiting_copies(connection: Connection, job: Job, originals: Sequence[int]) -> Sequence[int]:
+    is_waiting = exists().where(work.c.article_id == likenesses.c.article_id, held.is_held(job.id, "copy"))
+    theirs = (likenesses.c.run_id == job.run_id, likenesses.c.original_id.in_(originals))
+    return connection.scalars(select(likenesses.c.article_id).where(*theirs, is_waiting).limit(PAGE)).all()
+
+
+def _inherit(connection: Connection, job: Job, copies: Sequence[int]) -> None:
+    """Settle those whose original has an outcome."""
     heirs = connection.execute(
-        select(likenesses.c.article_id.label("heir"), articles.c.public_id, outcomes)
-        .where(
-            which,
+        select(likenesses.c.article_id.label("heir"), articles.c.public_id, outcomes).where(
+            likenesses.c.article_id.in_(copies),
             outcomes.c.job_id == job.id,
             articles.c.id == outcomes.c.article_id,
             likenesses.c.run_id == job.run_id,
@@ -103,7 +114,6 @@ def _inherit(connection: Connection, job: Job, which: ColumnElement[bool]) -> in
             work.c.article_id == likenesses.c.article_id,
             held.is_held(job.id, "copy"),
         )
-        .limit(PAGE)
     ).all()
     by_status: dict[str, dict[int, Row[Any]]] = defaultdict(dict)
     for row in heirs:
@@ -120,7 +130,6 @@ def _inherit(connection: Connection, job: Job, which: ColumnElement[bool]) -> in
         connection.execute(
             update(outcomes).where(*its_outcome).values(duplicate_of=bindparam("original")), named
         )
-    return len(heirs)
 
 
 def _label(connection: Connection, job: Job, originals: Mapping[int, Row[Any]]) -> None:
