@@ -40,6 +40,9 @@ class Transcript(Struct):
     label: str | None
     error: str | None
     exchanges: list[Exchange]
+    duplicate_of: str | None
+    pack: int
+    """Above 1, classifying shared a call with other articles, which the rebuilt prompt leaves out."""
 
 
 def transcripts(database: Database, public_id: str) -> list[Transcript]:
@@ -65,7 +68,8 @@ def transcripts(database: Database, public_id: str) -> list[Transcript]:
                     for exchange in _exchanges(question, replies)
                 ]
                 about = (public_id, article.title, article.url, row.topic, row.run_id, job.options.model)
-                found.append(Transcript(*about, row.state, row.label, row.error, exchanges))
+                outcome = (row.state, row.label, row.error)
+                found.append(Transcript(*about, *outcome, exchanges, row.duplicate_of, job.options.pack))
     return found
 
 

@@ -66,6 +66,10 @@ def show(
             plain(f"{one.topic}, run {one.run}, {one.model}: {one.label or one.error or one.state}"),
             soft_wrap=True,
         )
+        if one.duplicate_of:
+            out.print(plain(f"Inherited from its near copy: serow show {one.duplicate_of}"), soft_wrap=True)
+        elif one.pack > 1:
+            out.print(plain("With --pack, one call classifies several articles, and is booked to the first."))
         for exchange in one.exchanges:
             usage = exchange.usage
             paid = (
