@@ -64,7 +64,7 @@ def worst_call(tariff: Tariff, size: int, cap: int, service: str | None) -> floa
     """Zero if the price is unknown. Unlike a service tier, a batch's discount is certain."""
     if service == "batch" and (rates := tariff.rates(size, service)):
         return (size * max(rates.input, rates.cache_write) + cap * rates.output) / 1e6
-    return tariff.worst(size, cap, service) or 0
+    return tariff.worst(size, cap, service) or 0.0
 
 
 def form_of(stage: Stage, topic: Topic) -> Form:

@@ -135,8 +135,9 @@ class Courier:
                 log.warning("The provider no longer has a file of %s. Its calls are sent again.", seen.id)
         billed = seen.request_counts.completed if seen.request_counts else self._batch.calls
         owed_replies = seen.status == "completed" and not is_lost
-        self._sql.write(batches.finish, self._name, owed_replies, may_be_billed=billed > len(answered))
+        # Every reply is stored by now, and a command may end as soon as the batch has.
         self._tidy(seen.input_file_id, seen.output_file_id, seen.error_file_id)
+        self._sql.write(batches.finish, self._name, owed_replies, may_be_billed=billed > len(answered))
 
     def _unseal(self, state: str, queue_is_full: bool = False) -> None:
         if self._sql.write(batches.unseal, self._name, state, queue_is_full):

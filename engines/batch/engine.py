@@ -47,7 +47,7 @@ class BatchEngine(PackingEngine):
             first.place = 0
             for place, one in enumerate(pack[1:], 1):
                 follower = replace(
-                    first, content=one.content, key=one.key, place=place, worst_usd=0, body=None
+                    first, content=one.content, key=one.key, place=place, worst_usd=0.0, body=None
                 )
                 desk.tray.add(one, follower)
             raise

@@ -46,7 +46,7 @@ def test_each_stage_is_one_batch_at_half_price(serow, provider, batch_api):
     assert [call.stage for call in serow.show("Story-0")[0].exchanges] == ["summarize", "classify", "reflect"]
     for batch in batch_api.batches.values():
         Batch.model_validate(batch)
-    wait_until(lambda: not batch_api.files)
+    assert not batch_api.files
 
     batched = provider.bill
     serow.run(news(30), model=MODEL)
