@@ -1,6 +1,7 @@
 """Group commits: answers are stored within moments of arriving, many to a transaction."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -35,7 +36,7 @@ class Scribe:
 
     @property
     def is_behind(self) -> bool:
-        return any(time.monotonic() - since > LONGEST_WAIT_SECONDS for since in self._groups.values())
+        return time.monotonic() - next(iter(self._groups.values()), math.inf) > LONGEST_WAIT_SECONDS
 
     async def catch_up(self) -> None:
         while self.is_behind:

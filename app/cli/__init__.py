@@ -1,5 +1,7 @@
 """The `serow` command."""
 
+import atexit
+import gc
 import io
 import os
 import pkgutil
@@ -31,6 +33,10 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    # Imports and calls in flight make many objects and little garbage. Looking for it less often speeds
+    # up a run, and not looking at exit speeds up every command.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
