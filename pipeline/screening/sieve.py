@@ -71,8 +71,8 @@ class Pool:
     def likeliest_first(self, sieve: Sieve, labels: Mapping[int, bool | None]) -> np.ndarray:
         """The ids that have not been sent."""
         unsent = self._unsent(labels)
-        scores: np.ndarray = (self._rows @ sieve.weights)[unsent]
-        return self.ids[unsent[np.argsort(-scores, kind="stable")]]
+        scores = (self._rows @ sieve.weights)[unsent]
+        return np.asarray(self.ids[unsent[np.argsort(-scores, kind="stable")]])
 
     def _unsent(self, labels: Mapping[int, bool | None]) -> np.ndarray:
         return np.flatnonzero(~np.isin(self.ids, list(labels)))
