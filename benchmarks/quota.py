@@ -8,8 +8,7 @@ import os
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, redirect_stdout
-from io import StringIO
+from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.systems import OFFLINE, PEERS, SYSTEMS
@@ -34,7 +33,6 @@ def measure(workers: int | None, rule: str, data: Path, seconds: int) -> tuple[f
         provider = stack.enter_context(RemoteProvider(delay=0.5, keyword=KEYWORD, quota=quota))
         env = provider.env | {"TIKTOKEN_CACHE_DIR": str(data.resolve() / "tiktoken")}
         if workers:
-            stack.enter_context(redirect_stdout(StringIO()))  # A cluster prints its workers' logs as it ends.
             cluster = stack.enter_context(Cluster(**env))
             cluster.start_workers(workers)
             cluster.serow.enqueue(articles, model=MODEL)

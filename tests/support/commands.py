@@ -46,4 +46,5 @@ class Commands:
         for process in self.started:
             process.kill()
             process.wait()
-            print(process.args, process.output()[-3000:], sep="\n")
+            if "PYTEST_CURRENT_TEST" in os.environ:
+                print(process.args, process.output()[-3000:], sep="\n")
