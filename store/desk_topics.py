@@ -97,10 +97,10 @@ def _topic(definition: str) -> Topic:
 
 
 def runs_to_show(connection: Connection, limit: int) -> list[int]:
-    """The newest runs and the unfinished ones, but not trials that have ended and were free."""
-    newest = select(runs.c.id, runs.c.options, shown_state).order_by(runs.c.id.desc())
-    unfinished = shown_state.in_(("running", "paused"))
-    rows = connection.execute(newest.where(~unfinished).limit(20 * limit))
-    options = ((run_id, msgspec.json.decode(written, type=RunOptions)) for run_id, written, _ in rows)
-    ended = [run_id for run_id, one in options if not (one.trial and one.is_local)]
-    return [*connection.scalars(newest.where(unfinished).limit(limit)), *ended[:limit]]
+    """The newest unfinished runs and the newest others, but no trial that is free."""
+    is_open, shown = shown_state.in_(("running", "paused")), []
+    for kind in (is_open, ~is_open):
+        newest = select(runs.c.id, runs.c.options).where(kind).order_by(runs.c.id.desc()).limit(20 * limit)
+        options = {at: msgspec.json.decode(one, type=RunOptions) for at, one in connection.execute(newest)}
+        shown += [run_id for run_id, one in options.items() if not (one.trial and one.is_local)][:limit]
+    return shown
