@@ -152,7 +152,7 @@ def measure(db, texts, folder, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--results", type=int, default=100_000, help="a million takes some ten minutes")
+    parser.add_argument("--results", type=int, default=50_000, help="a million takes minutes to fill")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
         "--db", help="only this scratch database, which is filled if it is empty and then kept"

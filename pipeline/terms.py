@@ -28,7 +28,7 @@ def distinct_terms(text: str) -> set[str]:
 
 def is_prefix(term: str) -> bool:
     """Whether a searched term finds longer words too, as बाघ must find बाघको. Short ones find too many."""
-    return len(term) > 2 or bool((run := _RUN.match(term)) and run[1])
+    return len(term) > (3 if term.isascii() else 2) or bool((run := _RUN.match(term)) and run[1])
 
 
 @lru_cache(2**17)
