@@ -272,7 +272,9 @@ def test_a_paid_run_waits_behind_its_estimate(laptop, serve, provider):
 
 
 def test_a_paid_lesson_waits_behind_its_estimate_too(laptop, serve, provider):
-    news = [{"title": f"Story {at}", "text": f"wildlife {at}" if at % 2 else f"markets {at}"} for at in range(6)]
+    news = [
+        {"title": f"Story {at}", "text": f"wildlife {at}" if at % 2 else f"markets {at}"} for at in range(6)
+    ]
     laptop.run(news, topic=WILDLIFE, model="gpt-4o-mini")
     for result in list(laptop.results()):
         review(laptop, result.serow_id, "wildlife", result.label)
@@ -285,3 +287,14 @@ def test_a_paid_lesson_waits_behind_its_estimate_too(laptop, serve, provider):
     client.wait_for_work()
     assert "Cost of the test" in words(client.get("/topic"))
     assert "This will cost" in words(client.submit("/topic/relabel"))
+
+
+def test_an_uploaded_link_reaches_no_private_address(laptop, serve):
+    news = Site()
+    try:
+        client = serve(laptop, working=True)
+        client.submit("/runs", {"file": ("links.csv", f"url\n{news.publish('rhinos')}\n")}, fetch="on")
+        client.wait_for_work()
+        assert laptop.status().pages.rejected == 1 and not news.requests
+    finally:
+        news.close()

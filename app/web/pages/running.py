@@ -86,9 +86,11 @@ def run_feed(site: Site, articles: Feed, asking: Asking) -> RunStatus:
 
 def steer(visit: Visit) -> web.Response:
     asked, serow = visit.read(Steering), visit.serow
-    steps = {"resume": partial(serow.resume, max_cost=asked.max_cost), "retry": serow.retry}
-    (steps | {"pause": serow.pause, "cancel": serow.cancel})[asked.action](asked.run)
-    if asked.action in steps:
+    if asked.action == "resume":
+        serow.resume(asked.run, asked.max_cost)
+    else:
+        {"pause": serow.pause, "retry": serow.retry, "cancel": serow.cancel}[asked.action](asked.run)
+    if asked.action in ("resume", "retry"):
         serow.crew.take_on(asked.run)
         visit.site.tended.add(asked.run)
     return see(visit.link("/runs"))
