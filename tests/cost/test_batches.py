@@ -194,6 +194,8 @@ def test_trouble_with_the_account_pauses_the_run(trouble, reason, lite, provider
 
 @pytest.mark.slow
 def test_batches_keep_to_the_cap(serow, provider, batch_api):
+    # The nearer calls come to their worst case, the fewer rounds it takes to use the cap.
+    provider.count_tokens = lambda text: len(text.encode())
     status = serow.run(news(300), **BATCH, max_cost=0.01, reflect=False)
 
     assert status.state == "paused" and "cap of $0.01" in status.reason

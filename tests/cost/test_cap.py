@@ -9,7 +9,8 @@ from serow.app import Example, Serow, SerowError, Topic
 from serow.store.money import month_of
 from tests.support.news import FILLER, MODEL, labels, news, news_file, repeats, right_labels
 
-CAP = 0.01
+CAP = 0.015
+"""A little over ten times the worst case of one call, which is what a run may leave unused."""
 
 
 def stranded(provider, status):
@@ -18,7 +19,7 @@ def stranded(provider, status):
 
 
 def test_a_run_pauses_at_its_cap_and_goes_on_under_a_higher_one(serow, provider):
-    path = news_file(60)
+    path = news_file(80)
     paused = serow.run(path, model=MODEL, max_cost=CAP)
 
     assert (paused.state, paused.failed, paused.unconfirmed_calls) == ("paused", 0, 0)
@@ -33,7 +34,7 @@ def test_a_run_pauses_at_its_cap_and_goes_on_under_a_higher_one(serow, provider)
 
     finished = serow.wait(serow.resume(max_cost=1).id)
     assert (finished.id, finished.state, finished.max_cost) == (paused.id, "finished", 1)
-    assert labels(serow) == right_labels(60)
+    assert labels(serow) == right_labels(80)
     assert repeats(provider) == 0
 
 
@@ -75,7 +76,7 @@ def test_the_cap_holds_through(hazard, lite, provider):
     asking = HAZARDS[hazard](provider) or {}
     status = lite.run(asking.pop("inputs", None) or news(500), model=MODEL, max_cost=CAP, **asking)
 
-    assert status.state == "paused" and "cap of $0.01 is reached" in status.reason
+    assert status.state == "paused" and "cap of $0.0150 is reached" in status.reason
     assert CAP / 5 < provider.bill <= status.cost_usd + status.unconfirmed_usd + 1e-7 <= CAP + 1e-7
     assert bool(status.unconfirmed_calls) == (hazard == "lost replies")
 
@@ -143,8 +144,8 @@ def test_a_total_budget_spans_pilots_runs_and_edited_topics(db, provider):
     with Serow(db, budget={"total_usd": CAP}) as serow:
         serow.estimate(news(10, "Pilot"), model=MODEL, pilot=5)
         assert serow.run(news(10), model=MODEL).state == "finished"
-        edited = serow.run(news(60), model=MODEL, shots=4, max_cost=5)
-        assert edited.state == "paused" and "total budget of $0.01" in edited.reason
+        edited = serow.run(news(100), model=MODEL, shots=4, max_cost=5)
+        assert edited.state == "paused" and "total budget of $0.0150" in edited.reason
         assert serow.run(news(200), model=MODEL, shots=2).state == "paused"
         assert serow.books().left_usd["total budget"] == pytest.approx(CAP - provider.bill, abs=1e-7)
     assert 0.9 * CAP <= provider.bill <= CAP
