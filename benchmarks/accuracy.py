@@ -76,8 +76,10 @@ def judge(learner, topic, trial, rounds=ROUNDS, adapts=True):
         asked = replace(topic, user_examples=tuple(taught), explain=False)
         classifier = learner.fit(asked, texts(tested) if adapts else (), rounds)
         first = learner.answers(replace(asked, reflect=()), classifier, texts(tested))
-        final = learner.answers(asked, classifier, texts(tested))
-        judged += [(one.label, a.label, b.label) for one, a, b in zip(tested, first, final, strict=True)]
+        for one, answer in zip(tested, first, strict=True):
+            is_checked = answer.label in asked.reflect
+            final = learner.answers(asked, classifier, texts([one]))[0] if is_checked else answer
+            judged.append((one.label, answer.label, final.label))
     return judged
 
 

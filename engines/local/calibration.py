@@ -11,6 +11,8 @@ import numpy as np
 # Imaginary articles at the usual scores keep a file with no positives, or with nothing else, from being
 # split in two.
 USUAL_COUNTS = (16.0, 8.0)
+HALFWAY_EXAMPLES = (5, 5)
+"""This many real examples move the usual scores halfway to their own."""
 USUAL_SPREAD, SPREAD_COUNT = 0.3, 2.5
 USUAL_RATE, RATE_COUNT = 0.2, 10.0
 LEAST_GAP = 0.05
@@ -43,12 +45,12 @@ class Curves(NamedTuple):
 def fit_curves(
     scores: np.ndarray,
     chances: np.ndarray,
-    usual_scores: tuple[float, float] = (USUAL_SPREAD, -USUAL_SPREAD),
+    usual_scores: tuple[float | np.ndarray, float | np.ndarray] = (USUAL_SPREAD, -USUAL_SPREAD),
     usual_counts: tuple[float, float] = (1, 1),
 ) -> Curves:
     """`chances` says how likely each article is to have each label."""
     every = np.ones(chances.shape[1])
-    scores = np.vstack([scores, np.outer(usual_scores, every)])
+    scores = np.vstack([scores, *(usual * every for usual in usual_scores)])
     counts = np.concatenate([np.ones(len(chances)), usual_counts])[:, None]
     inside = counts * np.vstack([chances, every, 0 * every])
     outside = counts - inside
@@ -67,10 +69,11 @@ def from_mixture(
 ) -> Scale:
     """By expectation-maximisation, which needs curves that stand apart."""
     scores = np.vstack([unlabelled, labelled])
-    chances = _chance(4 * (unlabelled - np.mean(usual_scores)))
+    high, low, _ = fit_curves(labelled, truth, usual_scores, HALFWAY_EXAMPLES)
+    chances = _chance(4 * (unlabelled - (high + low) / 2))
     for _ in range(STEPS):
         rate = (chances.sum(axis=0) + RATE_COUNT * USUAL_RATE) / (len(chances) + RATE_COUNT)
-        curves = fit_curves(scores, np.vstack([chances, truth]), usual_scores, USUAL_COUNTS)
+        curves = fit_curves(scores, np.vstack([chances, truth]), (high, low), USUAL_COUNTS)
         scale = curves.scale(_log_odds(rate))
         chances = _chance(scale.log_odds(unlabelled))
     return scale
