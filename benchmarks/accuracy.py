@@ -40,6 +40,7 @@ UNSEEN = {
     },
 }
 PER_TOPIC, OTHERS = 40, 240
+PRECISION, RECALL, F1 = range(3)
 
 
 def labelled(path, topic):
@@ -104,35 +105,43 @@ def heading(*cells):
     print("|---" * len(cells) + "|")
 
 
+def average(judged, measure, look=2):
+    return f"{mean(measures(one, 'relevant', look)[measure] for one in judged):.2f}"
+
+
 def compare(learners, cases):
-    """A table of the defaults, then one of what each part adds. A case is a name and (topic, trial) pairs."""
+    """Tables of the defaults, each part's worth and the second look. A case has (topic, trial) pairs."""
     default, ngrams = learners
-    heading("Case", "Precision", "Recall", "F1", "Precision, first look", "F1, first look")
-    for name, trials in cases.items():
-        judged = [judge(default, topic, trial) for topic, trial in trials]
-        final, first = (
-            [*zip(*(measures(one, "relevant", look) for one in judged), strict=True)] for look in (2, 1)
-        )
-        means = [f"{mean(values):.2f}" for values in (final[0], final[1], first[0], first[2])]
-        row(name, *means[:2], spread(final[2]), *means[2:])
 
     def opening(examples):
         return [replace(one, text=one.text[:PASSAGE_CHARACTERS]) for one in examples]
 
     variants = {
+        "Default": lambda topic, trial: judge(default, topic, trial),
         "No self-training": lambda topic, trial: judge(default, topic, trial, rounds=0),
-        "No unlabelled articles": lambda topic, trial: judge(default, topic, trial, adapts=False),
+        "Unadapted": lambda topic, trial: judge(default, topic, trial, adapts=False),
         "Opening only": lambda topic, trial: judge(default, topic, [map(opening, part) for part in trial]),
         "`local:ngrams`": lambda topic, trial: judge(ngrams, topic, trial),
     }
     if any(topic.cues for trials in cases.values() for topic, _ in trials):
-        variants["No built-in cues or examples"] = lambda topic, trial: judge(
+        variants["Nothing built in"] = lambda topic, trial: judge(
             default, replace(topic, cues={}, examples=()), trial
         )
-    heading("F1", *variants)
-    for name, trials in cases.items():
-        scores = ([measures(variant(*one), "relevant")[2] for one in trials] for variant in variants.values())
-        row(name, *(f"{mean(values):.2f}" for values in scores))
+    found = {
+        case: {name: [variant(*one) for one in trials] for name, variant in variants.items()}
+        for case, trials in cases.items()
+    }
+    heading("Case", "Precision", "Recall", "F1")
+    for case, judged in found.items():
+        scores = [measures(one, "relevant")[F1] for one in judged["Default"]]
+        row(case, average(judged["Default"], PRECISION), average(judged["Default"], RECALL), spread(scores))
+    heading("F1", *list(variants)[1:])
+    for case, judged in found.items():
+        row(case, *(average(judged[name], F1) for name in list(variants)[1:]))
+    heading("First look → second", "Precision", "F1")
+    for name in ("Default", "Unadapted"):
+        trials = [one for judged in found.values() for one in judged[name]]
+        row(name, *(f"{average(trials, at, 1)} → {average(trials, at, 2)}" for at in (PRECISION, F1)))
 
 
 def conservation(learners, data):
@@ -193,7 +202,7 @@ def subjectivity(learners, data):
         cells = []
         for trials in ([folds(train, 100)], [[(train, dev)]], few, [[([], dev)]]):
             judged = [judge(learners[0], topic, trial) for trial in trials]
-            cells.append(spread([mean(measures(one, label)[2] for label in topic.labels) for one in judged]))
+            cells.append(spread([mean(measures(one, label)[F1] for label in topic.labels) for one in judged]))
         row(language, *cells)
 
 
