@@ -88,7 +88,7 @@ class Projection:
         ]
         if self._copied:
             notes.append(f"At least {self._copied:.0%} are near copies.")
-        return [*notes, f"Screening sends {self._sent:.0%} of the articles to the model."]
+        return [*notes, f"With --screen, {self._sent:.0%} of the articles go to the model."]
 
     def _cost(self, options: RunOptions) -> float:
         return sum(one.cost_usd or 0 for one in self.stages(options))

@@ -75,8 +75,8 @@ class BatchApi:
         if fault not in ("hang", "drop"):
             batch = self.create(asked)
         self.submissions += 1
-        if fault.startswith("hang"):
-            await asyncio.sleep(60)
+        while fault.startswith("hang") and request.transport:
+            await asyncio.sleep(0.05)
         if fault:
             request.protocol.force_close()
             raise ConnectionError
