@@ -5,6 +5,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 _ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#\s]+)([^?#]*)(?:\?([^#]*))?(#[!/].+)?", re.IGNORECASE)
+_PORT = re.compile(r":\d*$")
 _TRACKING = re.compile(
     r"(utm_\w*|at_(medium|campaign|custom\d|format|link_\w+|ptr_name|bbc_team)|ns_(campaign|mchannel|source)"
     r"|(pk|mtm|itm|hsa)_\w+|wt[_.]\w+|mc_[ce]id|_hs(enc|mi)|_g[al]|(fb|g|d|y|tw|tt|ms)cl(k?id|src)|[gw]braid"
@@ -21,7 +22,7 @@ def canonical_url(url: str) -> str:
         return url
     host, path, query, route = parts.groups("")
     host = host.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
-    kept = sorted(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
+    kept = query and sorted(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
     address = host + path.rstrip("/") + ("?" + "&".join(kept) if kept else "") + route
     return unquote(address, errors="backslashreplace")
 
@@ -29,7 +30,10 @@ def canonical_url(url: str) -> str:
 def host_of(url: str | None) -> str | None:
     """In lower case, without `www.` or a port. None for anything but an http(s) address."""
     parts = _ADDRESS.match(url or "")
-    return parts and re.sub(r"^www\.|\.?(:\d*)?$", "", parts[1].lower())
+    if not parts:
+        return None
+    host = parts[1].lower().removeprefix("www.")
+    return (_PORT.sub("", host) if ":" in host else host).removesuffix(".")
 
 
 def is_page(url: str | None) -> bool:

@@ -20,7 +20,10 @@ _SUSPECT = re.compile("[àÃâØÙÐ\u0300-\u036f]")
 _LOOSE_ACCENT = re.compile("[\u0300-\u036f]")
 
 # Where exports keep a value that they wrap in an object.
-_WRAPPED = ("rendered", "name", "main", "text", "value", "$oid", "$date")
+_WRAPPED = ("rendered", "name", "main", "text", "value", "plain", "html", "body", "content", "$oid", "$date")
+# How R, pandas, databases and Excel write a cell that holds nothing.
+_NOTHING = {"NA", "N/A", "NaN", "nan", "NaT", "<NA>", "None", "NULL", "null", "\\N"}
+_NOTHING |= {"#N/A", "#NAME?", "#VALUE!", "#REF!"}
 _EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
 # UTF-8 that was read as Western letters and saved, which is what Excel does to a CSV without a BOM.
 _MAYBE_GARBLED = re.compile("à[¤¥]|Ã[\xa1-\xbc]|â€|[ØÙÐ][\x80-\xbf]")
@@ -56,9 +59,17 @@ def as_words(value: Any) -> str:
     return (value.replace("\0", "") if "\0" in value else value).strip(_EDGES)  # type: ignore[no-any-return]
 
 
+def as_value(value: Any) -> str:
+    """The same, but empty where the cell only says that it is."""
+    words = as_words(value)
+    return "" if len(words) < 8 and words in _NOTHING else words
+
+
 def as_prose(value: Any) -> str:
     """A title or a text, without markup."""
-    text = as_words(value)
+    text = as_value(value)
+    if text.startswith("&lt;") and text.endswith("&gt;"):
+        text = html.unescape(text)
     if not text.isascii() and _SUSPECT.search(text, 0, 300):
         text = _mended(text)
     if "\r" in text:

@@ -18,6 +18,7 @@ _NAMES = {
     " título titular encabezado titre titel titolo शीर्षक शिर्षक हेडलाइन",
     "text": "text full_text content body maintext article_text article_body article_content body_text"
     " story_text news_text content_text content_html text_content post_content plain_text sentence texto"
+    " full_article news_content news_body story_body texto_noticia texto_de_la_noticia texto_del_artículo"
     " texto_completo contenido cuerpo conteúdo texte contenu inhalt testo oración frase पाठ सामग्री विषयवस्तु"
     " मूलपाठ व्यहोरा बेहोरा वाक्य article artículo noticia समाचार लेख",
     "teaser": "description summary abstract excerpt snippet teaser lead descripción resumen entradilla"

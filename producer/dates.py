@@ -13,7 +13,12 @@ _NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{1,2})(?!\d
 _CLOCK = re.compile(
     r"(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(Z|UTC|GMT)? ?([+-]\d\d:?\d\d)?", re.I
 )
-_EMAIL = re.compile(r"(\w{3}, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d(:\d\d)? ([+-]\d{4}|GMT|UTC?|[ECMP][SD]T)")
+_EMAIL = re.compile(
+    r"(\w{3}, )?\d\d? (?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) \d{4} \d\d:\d\d(:\d\d)? "
+    r"([+-]\d{4}|GMT|UTC?|[ECMP][SD]T)"
+)
+# A label, or a short weekday in any language. In Spanish, "mar" is both Tuesday and March.
+_PREAMBLE = re.compile(r"^([^\d:]+: |[^\W\d]{2,4}\.?, (?=\d\d? [^\W\d]))")
 _NEPALI_MONTHS = [
     re.compile(rf"(?<![\u0900-\u0963a-z])({spellings})(?![a-z])", re.IGNORECASE)
     for spellings in (
@@ -95,6 +100,7 @@ def _spelled(written: str, order: DateOrder | None) -> date | None:
             numbers = sorted(map(int, re.findall(r"\d+", _CLOCK.sub("", bare))))
             is_whole = len(numbers) == 2 and numbers[1] >= 2000
             return _from_bikram(numbers[1], month, numbers[0]) if is_whole else None
+    written = _PREAMBLE.sub("", written)
     # Words are slow to parse. Without its time, a day recurs and is parsed once.
     day = _in_words(_CLOCK.sub(" ", written, 1).strip(" ,-|"))
     return _with_time(day, written) if type(day) is date else _in_words(written)
@@ -121,6 +127,9 @@ def _numeric(first: str, second: int, last: str, order: DateOrder | None) -> dat
     else:
         year, month, day = int(last), second, int(first)
         if year < 100:
+            # 81 is 1981 in Europe, and the present in Nepal.
+            if year + 2000 in range(2060, date.today().year + 58):
+                return None
             year += 2000 if year <= date.today().year % 100 + 1 else 1900
         if day != month and max(day, month) <= 12 and not order:
             return None

@@ -7,6 +7,7 @@ from importlib import import_module
 from itertools import islice
 
 from serow.pipeline.errors import SerowError
+from serow.producer.formats import gdelt
 from serow.producer.options import ReadOptions
 from serow.producer.records import Item, Record, Sitemap, Unreadable
 from serow.producer.rows import Rows
@@ -20,6 +21,7 @@ _READERS = {
     "feed": "feeds",
     "sitemap": "sitemaps",
     "wxr": "wordpress",
+    "gdelt": "gdelt",
     "warc": "warcs",
     "parquet": "parquets",
     "workbook": "workbooks",
@@ -74,6 +76,8 @@ def kind_of_document(document: Document) -> str:
     named = next((kind for kind, ends in _SUFFIXES.items() if suffix_of(document.name) in ends.split()), None)
     if start.startswith("<"):
         return _kind_of_markup(document.name, start, named)
+    if gdelt.is_table(start):
+        return "gdelt"
     return "json" if _JSON.match(start) else named or "text"
 
 

@@ -1,6 +1,7 @@
 """Storing what is read, and queueing it for a run."""
 
 import logging
+import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -58,7 +59,9 @@ class Intake:
         self._first = chain(list(islice(first, 1)), first)
         names = [_name(one, group) for one, group in zip(inputs, groups, strict=True)]
         self.name = ", ".join(names) if len(names) < 6 else f"{names[0]} and {len(names) - 1:,} more"
-        self.fingerprint: object = (digest([source.fingerprint for source in self._sources]), options)
+        fingerprints = [source.fingerprint for source in self._sources]
+        # Pages may change at any time, so today's look at them is not yesterday's.
+        self.fingerprint: object = (secrets.token_hex() if options.refetch else digest(fingerprints), options)
         """Equal for the same inputs, which makes them the same run."""
         self.tally = Tally()
 

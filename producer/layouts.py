@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from serow.producer.cleaning import scrubbed
+from serow.producer.cleaning import as_words, scrubbed
 from serow.producer.columns import find_fields, plain
 from serow.producer.options import ReadOptions
+from serow.producer.records import Row
 
+FEWEST_WORDS = 50
 _OWN = ("id", "url", "title", "text", "published", "source", "language")
 # Only exports of NewsAPI, GDELT and news-please have these.
 _OF_PAGES = {"urlToImage", "seendate", "maintext"}
@@ -20,6 +22,8 @@ class Layout(NamedTuple):
     """Each row is a sentence, so its URL is shared with others."""
     spare_texts: list[int]
     """Other columns with the name of a text, for rows where the first is empty."""
+    may_hide_text: bool
+    """No column is known as the text, and the user has not said that there is none."""
 
 
 def lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
@@ -36,4 +40,22 @@ def lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
         if "text" in options.columns
         else [at for at in others.values() if find_fields([names[at]], {}).keys() == {"text"}]
     )
-    return Layout(fields, list(others.items()), not _OF_PAGES.isdisjoint(names), is_part, spare)
+    may_hide_text = "text" not in fields and "text" not in options.columns
+    is_page = not _OF_PAGES.isdisjoint(names)
+    return Layout(fields, list(others.items()), is_page, is_part, spare, may_hide_text)
+
+
+def hidden_text(layout: Layout, row: Row) -> str | None:
+    """A title or a teaser must not be classified alone while the text lies in a column of unknown name."""
+    if row.is_page or not layout.may_hide_text:
+        return None
+    teaser = as_words(row.values[layout.fields["teaser"]]) if "teaser" in layout.fields else ""
+    for name, at in layout.others:
+        value = row.values[at]
+        is_long = isinstance(value, str) and value.count(" ") > FEWEST_WORDS + 2 * teaser.count(" ")
+        if is_long and at not in layout.fields.values():
+            return (
+                f"no column that Serow knows as the text. If it is {name!r}, say "
+                f'--column "text={name}". If there is none, say --column text='
+            )
+    return None

@@ -20,6 +20,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     query: str | None = None
     fetch: bool = True
     """Whether to fetch the page where a record has only a link or a teaser."""
+    refetch: bool = False
+    """Whether to fetch pages that were fetched before, to see if they have changed."""
     keywords: tuple[str, ...] = ()
     domains: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()

@@ -10,11 +10,11 @@ from urllib.parse import urljoin
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.urls import canonical_url, host_of, is_page
-from serow.producer.cleaning import as_prose, as_words, portable, ruin
+from serow.producer.cleaning import as_prose, as_value, as_words, portable, ruin
 from serow.producer.columns import CONTENT, no_content
 from serow.producer.dates import needs_order, read_date, settle_order
 from serow.producer.languages import language_code
-from serow.producer.layouts import Layout, lay_out
+from serow.producer.layouts import Layout, hidden_text, lay_out
 from serow.producer.options import ReadOptions
 from serow.producer.records import (
     MOST_RECORD_BYTES,
@@ -32,10 +32,12 @@ from serow.producer.records import (
 log = logging.getLogger(__name__)
 
 LONGEST_ID = 600
+FIRST_ROWS = 100
 LOOKAHEAD = 2000
 """How many rows of an input that can be read only once are searched for the order of day and month."""
 
 _CUT_SHORT = re.compile(r"\s*\[\+\d+ chars\]$")
+_WITHOUT_SCHEME = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}/\S+", re.IGNORECASE)
 _UNIVERSAL_ID = re.compile(r"[0-9a-fA-F-]{24,}")
 
 
@@ -65,7 +67,7 @@ class Rows:
                 # An input none of whose first rows can be understood is refused, not rejected row by row.
                 if isinstance(item, Row) and self._layout(item.names).fields.keys().isdisjoint(CONTENT):
                     strangers.append(item)
-                    if len(strangers) == 100:
+                    if len(strangers) == FIRST_ROWS:
                         break
                     continue
                 if isinstance(item, Row):
@@ -83,17 +85,12 @@ class Rows:
             )
 
     def _check_text(self, first: Row) -> None:
-        """Titles must not be classified alone while the texts lie in a column with an unknown name."""
-        layout = self._layout(first.names)
-        if "text" in self._options.columns or layout.fields.keys() & {"text", "teaser"}:
+        """Refuse an input whose first rows keep their texts in a column with an unknown name."""
+        if first.is_page or not self._layout(first.names).may_hide_text:
             return
-        for name, at in layout.others:
-            value = first.values[at]
-            if isinstance(value, str) and value.count(" ") > 50 and at not in layout.fields.values():
-                raise SerowError(
-                    f"{self._name} has no column that Serow knows as the text. If it is {name!r}, say "
-                    f'--column "text={name}". If there is none, say --column text='
-                )
+        for row in islice(self._again(), FIRST_ROWS) if self._again else [first]:
+            if isinstance(row, Row) and (reason := hidden_text(self._layout(row.names), row)):
+                raise SerowError(f"{self._name} has {reason}")
 
     def _record(self, row: Row) -> Record:
         self.place = row.place
@@ -104,13 +101,15 @@ class Rows:
         return Rejected(place_in(self._name, row.place), made) if isinstance(made, str) else made
 
     def _article(self, row: Row, layout: Layout) -> Article | Dropped | str:
+        if layout.may_hide_text and (reason := hidden_text(layout, row)):
+            return f"it has {reason}"
         cell = {field: row.values[at] for field, at in layout.fields.items()}.get
-        title, text, url = as_prose(cell("title")), as_prose(cell("text")), as_words(cell("url"))
+        title, text, url = as_prose(cell("title")), as_prose(cell("text")), as_value(cell("url"))
         if not text:
             text = next(filter(None, (as_prose(row.values[at]) for at in layout.spare_texts)), "")
         if title == "[Removed]":
             return Dropped("withdrawn")
-        if self._base and url and not host_of(url):
+        if url and not url.startswith(("http://", "https://")):
             url = _resolved(self._base, url)
         has_page, is_cut = is_page(url), text.endswith(" chars]")
         is_whole = bool(text) and not is_cut
@@ -131,12 +130,12 @@ class Rows:
             url=url or None,
             title=" ".join(title.split()),
             text=text,
-            source=as_words(cell("source")) or host_of(url),
-            language=language_code(language) if (language := as_words(cell("language"))) else None,
+            source=as_value(cell("source")) or host_of(url),
+            language=language_code(language) if (language := as_value(cell("language"))) else None,
             partial=not is_whole and (has_page or not (title or text)),
             extra={name: portable(row.values[at]) for name, at in layout.others},
         )
-        if written := as_words(cell("published")):
+        if written := as_value(cell("published")):
             self._date(article, written)
         self._identify(article, has_page, row.is_page or (layout.is_page and not own_id), layout.is_part)
         return article
@@ -188,7 +187,9 @@ class Rows:
         return layout
 
 
-def _resolved(base: str, link: str) -> str:
+def _resolved(base: str | None, link: str) -> str:
+    if not base:
+        return f"https://{link}" if _WITHOUT_SCHEME.fullmatch(link) else link
     try:
         return urljoin(base, link)
     except ValueError:

@@ -21,6 +21,12 @@ MOST_EXPANSION = 250
 FREE_EXPANSION = 64 * 2**20
 
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma", b"\x28\xb5\x2f\xfd": "zstandard"}
+# Those that people save files in. Among all that exist, a rare one may fit a few accents as well.
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251 cp1252 cp1253 "
+    "cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 iso8859-2 iso8859-5 koi8-r koi8-u mac-roman "
+    "gb18030 big5 cp932 euc-jp cp949"
+)
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
@@ -145,9 +151,8 @@ def detect_encoding(sample: bytes) -> str:
         return "utf-8"
     import chardet
 
-    return codec_named(
-        chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"] or "utf-8"
-    )
+    found = chardet.detect(sample, include_encodings=_ENCODINGS.split(), compat_names=False)
+    return codec_named(found["encoding"] or "utf-8")
 
 
 def codec_named(name: str) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, tuple_, update
 
 from serow.pipeline.articles import Article, article_key, content_digest, public_id
 from serow.pipeline.digests import digest
-from serow.store.runs import add_work, as_json
-from serow.store.schema import articles, jobs, work
+from serow.store.runs import _requeue, add_work, as_json, count
+from serow.store.schema import articles, jobs, outcomes, work
 from serow.store.sql import insert_rows
 
 _COLUMNS = (
@@ -27,12 +27,15 @@ _VERSIONS = select(
     func.coalesce(articles.c.first_id, articles.c.id).label("first"),
     articles.c.text.is_(None).label("is_pruned"),
 ).where(articles.c.identity.in_(bindparam("identities")))
+_VERSIONS = _VERSIONS.order_by(articles.c.added_at, articles.c.id)
 
 
 class Stored(NamedTuple):
     id: int
     content: bytes
     is_new: bool
+    back_in: int | None = None
+    """Where an earlier version has come back as the latest, the id of the first version."""
 
 
 class _Entry(NamedTuple):
@@ -52,6 +55,9 @@ def admit(connection: Connection, run_id: int, batch: Sequence[Article]) -> list
     """Store articles and queue them for a run."""
     stored = store_articles(connection, batch, run_id)
     add_work(connection, run_id, [(one.id, one.content) for one in stored])
+    latest = {one.back_in: one.id for one in stored if one.back_in}
+    if latest:
+        _decide_again(connection, run_id, list(latest.values()))
     return stored
 
 
@@ -80,6 +86,7 @@ def _store(
     taken = fresh | _read_by(connection, run_id, [row.id for rows in versions.values() for row in rows])
     sharers = Counter(one.identity for one in distinct.values())
     found: dict[bytes, Stored] = {}
+    latest: dict[bytes, Any] = {}
     rows, now = [], time.time()
     for article, content, key, identity in (distinct[key] for key in dict.fromkeys(e.key for e in entries)):
         earlier, first = versions.get(identity, []), None
@@ -90,6 +97,7 @@ def _store(
                 found[key] = Stored(better[-1].id, better[-1].content, False)
                 continue
             first = earlier[0].first if article.is_page or not is_taken else None
+            latest |= {key: earlier[-1]} if first else {}
         about = (article.url, article.published, article.source, article.language, article.partial, now)
         extra = as_json(article.extra) if article.extra else None
         names = (key, content, public_id(article, key), identity, first)
@@ -98,8 +106,9 @@ def _store(
     new = {row.key: row.id for row in insert_rows(connection, articles, _COLUMNS, rows, tail)}
     if known := [row[0] for row in rows if row[0] not in new]:
         for row in connection.execute(_BY_KEY, {"keys": known}).all():
-            found[row.key] = Stored(row.id, distinct[row.key].content, False)
-            _refresh(connection, row, distinct[row.key].article)
+            back_in = last.first if (last := latest.get(row.key)) and last.id != row.id else None
+            found[row.key] = Stored(row.id, distinct[row.key].content, False, back_in)
+            _refresh(connection, row, distinct[row.key].article, is_back=bool(back_in))
     stored = []
     for _, content, key, _ in entries:
         stored.append(found.get(key) or Stored(new[key], content, True))
@@ -124,7 +133,7 @@ def _versions(connection: Connection, entries: list[_Entry]) -> dict[bytes | Non
     """What is stored under these identities, oldest first."""
     versions = defaultdict(list)
     if identities := list({one.identity for one in entries if one.identity}):
-        for row in connection.execute(_VERSIONS.order_by(articles.c.id), {"identities": identities}):
+        for row in connection.execute(_VERSIONS, {"identities": identities}):
             versions[row.identity].append(row)
     return versions
 
@@ -137,7 +146,17 @@ def _read_by(connection: Connection, run_id: int | None, article_ids: list[int])
     return set(connection.scalars(these))
 
 
-def _refresh(connection: Connection, row: Any, article: Article) -> None:
+def _decide_again(connection: Connection, run_id: int, article_ids: list[int]) -> None:
+    """Queue those whose result was replaced. Their answers are stored, so it costs nothing."""
+    its_jobs = select(jobs.c.id).where(jobs.c.run_id == run_id)
+    replaced = select(outcomes.c.job_id, outcomes.c.article_id).where(
+        outcomes.c.job_id.in_(its_jobs), outcomes.c.article_id.in_(article_ids), ~outcomes.c.is_current
+    )
+    again = (work.c.state == "done") & tuple_(work.c.job_id, work.c.article_id).in_(replaced)
+    count(connection, run_id, done=-_requeue(connection, again))
+
+
+def _refresh(connection: Connection, row: Any, article: Article, is_back: bool) -> None:
     """Take over columns that were added or corrected since, and a text that was pruned."""
     changes = {
         name: value
@@ -150,5 +169,7 @@ def _refresh(connection: Connection, row: Any, article: Article) -> None:
         changes |= {"extra": merged} if merged != row.extra else {}
     if row.is_pruned:
         changes["text"] = article.text
+    if is_back:
+        changes["added_at"] = time.time()
     if changes:
         connection.execute(update(articles).where(articles.c.id == row.id).values(changes))

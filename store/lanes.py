@@ -35,6 +35,8 @@ class Ending(NamedTuple):
     reason: str | None = None
     has_page: bool = True
     may_pass: bool = False
+    is_refetched: bool = False
+    """Its article counts even where a version of the page is stored."""
 
 
 def runs_with_lanes(connection: Connection, host: str, scope: Collection[int] | None) -> list[Row[Any]]:
@@ -98,8 +100,9 @@ def settle(connection: Connection, lease: Lease, endings: Sequence[Ending]) -> N
         return
     lock_run(connection, lease.run_id)
     settled = [ending for ending in endings if _end(connection, ending)]
-    brought = [ending.article for ending in settled if ending.article]
-    admit(connection, lease.run_id, skip_known(connection, lease.run_id, brought))
+    brought = [one.article for one in settled if one.article and not one.is_refetched]
+    refetched = [one.article for one in settled if one.article and one.is_refetched]
+    admit(connection, lease.run_id, skip_known(connection, lease.run_id, brought) + refetched)
     tally(connection, Counter((ending.fetch.errand_id, ending.state) for ending in settled))
     run_state.count(connection, lease.run_id, awaited=-len(settled))
 

@@ -29,7 +29,8 @@ def save_page(connection: Connection, keys: Collection[bytes], article: Article)
     """A page that was reached by a redirect has two keys."""
     packed = zlib.compress(msgspec.json.encode(article))
     rows = [(key, time.time(), packed) for key in sorted(keys)]
-    insert_rows(connection, pages, ("key", "fetched_at", "article"), rows, "ON CONFLICT DO NOTHING")
+    tail = "ON CONFLICT (key) DO UPDATE SET fetched_at = excluded.fetched_at, article = excluded.article"
+    insert_rows(connection, pages, ("key", "fetched_at", "article"), rows, tail)
 
 
 def forget_pages(connection: Connection, before: float) -> int:

@@ -30,6 +30,9 @@ def reading_options(
     no_fetch: Annotated[
         bool, Option("--no-fetch", help="Classify teasers as they are, and fetch no linked page.")
     ] = False,
+    refetch: Annotated[
+        bool, Option("--refetch", help="Fetch known pages again, and classify those that have changed.")
+    ] = False,
     keywords: Annotated[
         list[str] | None,
         Option("--keywords", "--keyword", metavar="FILE|WORDS", help="Keep articles that name one of these."),
@@ -55,6 +58,7 @@ def reading_options(
         table=table,
         query=query,
         fetch=not no_fetch,
+        refetch=refetch,
         keywords=keywords_in(keywords or ()),
         domains=_listed(domain),
         languages=_listed(language),

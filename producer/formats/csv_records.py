@@ -11,6 +11,8 @@ from serow.producer.records import MOST_RECORD_BYTES
 
 MOST_MENDED_LINES = 200
 
+_LINE = re.compile(".*\n")
+
 csv.field_size_limit(max(csv.field_size_limit(), MOST_RECORD_BYTES))
 
 
@@ -104,11 +106,7 @@ class Records:
             return None
         record = found[0]
         count = record.count("\n")
-        if (
-            count > 1
-            and self._is_row(record[: record.find("\n")])
-            and all(map(self._is_row, record[:-1].split("\n")))
-        ):
+        if count > 1 and all(self._is_row(line[0]) for line in _LINE.finditer(record)):
             return None
         self._lines.pass_over(found, count)
         return [cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell for cell in found.groups()]
@@ -121,7 +119,7 @@ class Records:
         return (
             bool(first)
             if self._between == "\t"
-            else not re.search(r"\s", first) and f"{self._between} " not in line
+            else f"{self._between} " not in line and not re.search(r"\s", first)
         )
 
     def _mended(self) -> list[str] | None:

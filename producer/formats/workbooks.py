@@ -48,6 +48,8 @@ def read(document: Document) -> Iterator[Item]:
         check_header(f"{document.name}, sheet {name!r},", header, chosen)
         used.append(name)
         for number, row in chain(top[at + 1 :], rows):
+            if row == header:
+                continue
             cells = [
                 (title, _typed(cell)) for title, cell in zip(header, row, strict=True) if title or cell != ""
             ]

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -38,6 +39,12 @@ LONGEST_WAIT = 15 * 60
 MOST_ATTEMPTS = 4
 
 
+class Errand(NamedTuple):
+    filters: Filters
+    origin: str | None
+    refetch: bool
+
+
 def fetch_chunk(runtime: Runtime, desk: ChunkDesk) -> int:
     """Returns how many fetches have ended."""
     desk.model, trip = lanes.STAGE, None
@@ -60,7 +67,7 @@ def fetch_chunk(runtime: Runtime, desk: ChunkDesk) -> int:
 class Trip:
     def __init__(self, runtime: Runtime, desk: ChunkDesk, settings: FetchSettings) -> None:
         self._runtime, self._sql, self._desk, self._settings = runtime, runtime.sql, desk, settings
-        self._errands: dict[int, tuple[Filters, str | None]] = {}
+        self._errands: dict[int, Errand] = {}
         self._ends_at = time.monotonic() + TURN_SECONDS
         self.ended = 0
 
@@ -83,7 +90,7 @@ class Trip:
     async def _visit(self, host: str) -> None:
         aside, lease, rest = self._visitor.aside, self._desk.lease, 0.0
         due = await aside(self._sql.read, lanes.due_fetches, lease.run_id, host, FETCHES_IN_A_TURN)
-        pages = await aside(self._sql.read, load_pages, {fetch.page for fetch in due})
+        pages = await aside(self._stored_pages, due)
         await aside(self._settle, [(fetch, pages[fetch.page]) for fetch in due if fetch.page in pages])
         try:
             for number, fetch in enumerate([fetch for fetch in due if fetch.page not in pages]):
@@ -93,6 +100,9 @@ class Trip:
         except Busy as busy:
             rest = busy.seconds
         await aside(self._sql.write, lanes.leave, lease, host, rest)
+
+    def _stored_pages(self, due: Sequence[Fetch]) -> dict[bytes, Article]:
+        return self._sql.read(load_pages, {fetch.page for fetch in due if not self._errand(fetch).refetch})
 
     async def _attempt(self, fetch: Fetch, pages: dict[bytes, Article]) -> None:
         aside = self._visitor.aside
@@ -112,7 +122,7 @@ class Trip:
 
     async def _page(self, fetch: Fetch) -> Article:
         address, settings = _record(fetch).url or "", self._settings
-        _, origin = await self._visitor.aside(self._errand, fetch)
+        origin = (await self._visitor.aside(self._errand, fetch)).origin
         trusted = own_host(address if origin is None else origin, settings)
         wish = Wish(trusted, int(settings.largest_page_mb * MEGABYTE), settings.timeout, only_html=True)
         reply = succeeded(await self._visitor.get(address, wish))
@@ -139,9 +149,9 @@ class Trip:
             self._runtime.wake.set()
 
     def _ending(self, fetch: Fetch, outcome: Article | Unfetched) -> Ending:
-        record, (filters, _) = _record(fetch), self._errand(fetch)
+        record, (filters, _, refetch) = _record(fetch), self._errand(fetch)
         if isinstance(outcome, Article):
-            ending = Ending(fetch, "fetched", completed(record, outcome))
+            ending = Ending(fetch, "fetched", completed(record, outcome), is_refetched=refetch)
         else:
             may_pass = isinstance(outcome, Unavailable)
             ending = Ending(fetch, "partial", record, str(outcome), has_page=False, may_pass=may_pass)
@@ -152,10 +162,11 @@ class Trip:
             return ending._replace(state="dropped", article=None, reason=ending.reason or dropped.reason)
         return ending
 
-    def _errand(self, fetch: Fetch) -> tuple[Filters, str | None]:
+    def _errand(self, fetch: Fetch) -> Errand:
         if fetch.errand_id not in self._errands:
             reading, origin = self._sql.read(lanes.load_errand, fetch.errand_id)
-            self._errands[fetch.errand_id] = Filters(msgspec.json.decode(reading, type=ReadOptions)), origin
+            options = msgspec.json.decode(reading, type=ReadOptions)
+            self._errands[fetch.errand_id] = Errand(Filters(options), origin, options.refetch)
         return self._errands[fetch.errand_id]
 
 

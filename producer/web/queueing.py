@@ -24,7 +24,8 @@ def take_in(
         lock_run(connection, run_id)
     new, links = sum(one.is_new for one in admit(connection, run_id, whole)) if whole else 0, 0
     # A stored version would get past the filters that wait for the page.
-    if teasers and not (options.keywords or options.languages or options.since or options.until):
+    is_filtered = options.keywords or options.languages or options.since or options.until
+    if teasers and not (is_filtered or options.refetch):
         teasers = skip_known(connection, run_id, teasers)
     if teasers:
         links = add_fetches(connection, run_id, _links(teasers), as_json(options), origin)

@@ -283,3 +283,12 @@ def test_a_crawl_that_is_cut_short_says_so():
     *good, rest = records(save("a.warc", gzip.decompress(crawl(6))[:-300]))
     assert [one.title for one in good] == ["Story 1", "Story 2", "Story 4"]
     assert "cut short" in rest.reason
+
+
+@pytest.mark.parametrize(("width", "link", "seen"), [(61, 60, 59), (16, 5, 2), (27, 4, 1)])
+def test_gdelts_raw_tables_are_lists_of_links(width, link, seen):
+    cells = ["1", "20240101", *[""] * (width - 2)]
+    cells[link], cells[seen] = "https://a.test/b", "20240730101500"
+    found, broken = records(save("20240730101500.CSV", "\t".join(cells) + "\n2\t2024"))
+    assert (found.url, found.published, found.partial) == ("https://a.test/b", "2024-07-30T10:15:00", True)
+    assert broken.place.endswith("line 2")

@@ -364,3 +364,12 @@ def test_the_documented_statement_joins_the_latest_results_back(db):
         joined = own.exec_driver_sql(statement).all()
         assert sorted((row.id, row.label) for row in joined) == [(5, "not_relevant"), (9, "relevant")]
         assert own.exec_driver_sql("SELECT count(*) FROM serow.outcomes").scalar() == 3
+
+
+def test_a_row_that_changes_back_gets_its_first_result_back(archive, serow):
+    url, execute = archive
+    for body in ("rhinos", "football", "rhinos", "football"):
+        execute(f"UPDATE news SET body = '{body}' WHERE number = 0")
+        status = serow.run(url, reading=ReadOptions(table="news"), model="local:ngrams")
+        assert [one.text for one in serow.results() if one.id == "0"] == [body]
+    assert (status.state, status.done, status.total) == ("finished", 8, 8)

@@ -186,3 +186,51 @@ def test_missing_values_in_a_dataframe_are_empty():
     first, second = articles(frame)
     assert (first.id, first.published, first.extra) == ("1", "2024-01-02T00:00:00", {"n": 1.5})
     assert (second.id, second.text, second.published, second.extra) == (None, "", None, {"n": None})
+
+
+@pytest.mark.parametrize("header", ["title,n,nota", "title,description,nota"])
+def test_an_unknown_text_column_is_noticed_past_the_first_row_and_beside_a_teaser(header):
+    short, long = "T,Short,\n", f"U,Short,{'palabra ' * 80}\n"
+    with pytest.raises(SerowError, match="text=nota"):
+        records(save("a.csv", f"{header}\n{short}{long}"))
+    assert "text=nota" in records(save("b.csv", f"{header}\n{short * 200}{long}"))[-1].reason
+
+
+@pytest.mark.parametrize("nothing", ["NA", "NULL", "nan", "#N/A", "\\N"])
+def test_a_cell_that_says_it_is_empty_is_empty(nothing):
+    rows = f"title,text,date,url\nT,{nothing},{nothing},https://a.test/b\n" + ",".join([nothing] * 4)
+    teaser, empty = records(save("a.csv", rows))
+    assert (teaser.text, teaser.partial, teaser.extra) == ("", True, {})
+    assert empty.reason == "it has no title, text or link"
+
+
+def test_a_link_without_its_scheme_is_a_link():
+    assert articles(save("a.csv", "url\nwww.a.test/b\n"))[0].url == "https://www.a.test/b"
+
+
+def test_escaped_or_wrapped_html_becomes_text():
+    cells = ["&lt;p&gt;A &amp;amp; B&lt;/p&gt;", {"html": "<p>A &amp; B</p>"}]
+    assert texts([{"text": cell} for cell in cells]) == ["A & B", "A & B"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("El Niño hits parks", "cp1252"),
+        ("La población de jaguares creció en la región amazónica según él.", "mac-roman"),
+        ("Амурский тигр замечен в заповеднике на этой неделе.", "cp1251"),
+        ("Żubry wróciły do Puszczy Białowieskiej, mówią leśnicy.", "cp1250"),
+        ("大熊猫国家公园今年发现了更多的野生动物。", "gbk"),
+        ("चितवनमा गैंडा", "utf-32"),
+    ],
+)
+def test_common_encodings_are_told_apart(text, encoding):
+    assert texts(save("a.csv", f'title,text\nx,"{text}"\n', encoding)) == [text]
+
+
+def test_a_header_repeated_in_a_sheet_is_no_article():
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, text in enumerate(["Text", "One", "Text", "Two"]):
+            sheet.write(number, 0, text)
+    assert texts("a.xlsx") == ["One", "Two"]

@@ -3,6 +3,7 @@ import threading
 from collections import Counter
 from pathlib import Path
 
+import fsspec
 import pytest
 from sqlalchemy import func, select
 
@@ -180,3 +181,22 @@ def test_a_cluster_survives_a_killed_worker_and_an_emptied_broker(sites, postgre
         wait_until(lambda: serow.status(run).state == "finished", 150)
         assert (serow.status(run).done, serow.status(run).pages) == (200, PageCounts(fetched=200))
     assert all(len(one.asked("/news")) <= 11 for one in hosts)
+
+
+def test_a_changed_page_is_classified_again_on_request(site, serow):
+    named = links(site.publish("a", "rhinos"))
+    serow.run(named)
+    for subject in ("tigers", "rhinos"):
+        site.publish("a", subject)
+        serow.run(named, reading=ReadOptions(refetch=True))
+        assert [subject in one.text for one in serow.results()] == [True]
+    site.pages["/feed"] = feed(f"{site.url}/news/a")
+    serow.run(f"{site.url}/feed")
+    assert "rhinos" in texts(serow)["a"] and len(site.asked("/news")) == 3
+
+
+def test_links_in_object_storage_may_not_point_into_a_private_network(site, laptop):
+    with fsspec.open("memory://crawl/links.txt", "w") as file:
+        file.write(site.publish("a"))
+    status = laptop.run("memory://crawl/links.txt")
+    assert reasons(laptop, status.id) == {"a": "it leads to a private network"} and not site.requests
