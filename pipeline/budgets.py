@@ -7,6 +7,8 @@ from serow.pipeline.topics import Stage, Topic
 
 UNKNOWN_WINDOW = 32_768
 TOKENS_PER_MESSAGE = 4
+# No server's window is below 512 tokens.
+SMALLEST_CUT = 504
 # An estimate must fit with this much to spare; an exact count needs none.
 MARGIN = 1.1
 FIRST_THINKING, MOST_THINKING = 4_000, 32_000
@@ -105,7 +107,7 @@ class Gauge:
 
     def may_be_cut(self, load: Load, tokens: int) -> bool:
         """Whether the server's count hints that it dropped part of the prompt without a word."""
-        if tokens < max(200, 0.45 * self.largest):
+        if tokens < max(SMALLEST_CUT, 0.45 * self.largest):
             return False
         is_round = tokens > 1000 and min(-tokens % 1024, (-tokens - load.cap) % 1024) <= 8
         if is_round and tokens >= self.largest:

@@ -5,14 +5,16 @@ import asyncio
 from serow.engines.chat.client import Client
 from serow.engines.chat.completions import Completion
 from serow.engines.chat.failures import Overflow, WindowExceeded
-from serow.engines.chat.requests import Request, request_for
+from serow.engines.chat.requests import Form, Request, request_for
 from serow.engines.chat.vocabulary import Vocabulary
 from serow.engines.interface import Desk
 from serow.pipeline.budgets import Gauge
 from serow.pipeline.parts import aside
+from serow.pipeline.prompts import quoted
 
 # One token in every tokenizer.
 PADDING = " the"
+TINY = quoted("Connection test", "Reply with a word of JSON.")
 
 
 class Fitter:
@@ -27,6 +29,9 @@ class Fitter:
         self.gauge = Gauge(self._first_window)
         self._cuts_at: int | None = None
         self._reports_overflow = False
+        self._made_up: set[int] = set()
+        """Counts that tell nothing, as the server has given them for prompts far too short to be cut."""
+        self._has_counted_tiny = False
 
     async def complete(self, request: Request, budget: int | None, desk: Desk) -> Completion:
         """Raises `Overflow` if the prompt must shrink. The caller books the call that it returns."""
@@ -40,10 +45,13 @@ class Fitter:
             self._reports_overflow = True
             gauge.note_overflow(load, exceeded.window, exceeded.tokens)
             raise
-        if tokens := completion.usage.prompt_tokens:
+        if (tokens := completion.usage.prompt_tokens) > load.size:
+            self._made_up.add(tokens)
+        if tokens and tokens not in self._made_up:
             if not self._reports_overflow and self._is_suspect(request, completion):
                 await self._insist_on_whole(request, completion, desk)
-            gauge.note_read(load, tokens)
+            if tokens not in self._made_up:
+                gauge.note_read(load, tokens)
             if completion.finish == "length" and gauge.note_cut_off(load, completion.usage):
                 desk.keep(request.question, None, completion.as_call(request.form.shots))
                 raise Overflow(f"The reply ran into the end of the window, at {gauge.window:,} tokens.")
@@ -66,6 +74,8 @@ class Fitter:
     def _is_suspect(self, request: Request, completion: Completion) -> bool:
         """Ollama drops whole earlier turns, which leaves no sign, so each new length is tested there."""
         tokens = completion.usage.prompt_tokens
+        if tokens in self._made_up:
+            return False
         if self._cuts_at:
             return self._is_too_long(request, tokens) or self.gauge.may_be_cut(request.load, tokens)
         is_new = completion.is_from_ollama and max(tokens, request.load.tokens) > max(
@@ -80,6 +90,8 @@ class Fitter:
         tokens = completion.usage.prompt_tokens
         try:
             async with self._testing:
+                if not (self._has_counted_tiny or completion.is_from_ollama):
+                    await self._count_tiny(request, desk)
                 if not self._is_too_long(request, tokens) and self._is_suspect(request, completion):
                     await self._test(request, tokens, desk)
             if self._is_too_long(request, tokens):
@@ -87,6 +99,14 @@ class Fitter:
         except BaseException:
             desk.keep(request.question, None, completion.as_call(request.form.shots))
             raise
+
+    async def _count_tiny(self, request: Request, desk: Desk) -> None:
+        """Some gateways give one count for every prompt, which looks like a cut."""
+        tiny = request_for(aside(request.question, "check"), Form([], request.form.schema), TINY, 16)
+        completion = await self._client.complete(tiny, desk)
+        desk.keep(tiny.question, None, completion.as_call())
+        self._made_up.add(completion.usage.prompt_tokens)
+        self._has_counted_tiny = True
 
     async def _test(self, request: Request, tokens: int, desk: Desk) -> None:
         """Send the prompt again with padding. If its count does not grow as much, the server cuts."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from serow.app import Serow
 from serow.pipeline.errors import Blocked, Hopeless
+from serow.pipeline.questions import Usage
 from serow.pipeline.topics import Budget
 from tests.simulator import Quota
 from tests.simulator.model import Prompt, count_tokens
@@ -80,6 +81,14 @@ async def test_a_sound_server_is_not_suspected_in_any_script(provider, engine, d
     for at, text in enumerate([LONG[:3000], NEPALI[:2000], LONG[:9000], NEPALI, NEPALI[:900] + LONG[:5000]]):
         await engine.answer(questions(4, "summarize", f"Story {at}", text=text), desk)
     assert len(provider.log) == 20
+
+
+@pytest.mark.parametrize(("count", "tiny_calls"), [(100, 0), (500, 0), (1000, 1), (2048, 1)])
+async def test_one_count_for_every_prompt_is_no_cut(provider, engine, desk, monkeypatch, count, tiny_calls):
+    monkeypatch.setattr("serow.engines.chat.completions._priced", lambda *_: Usage(count, 20))
+    asked = [*questions(4, "summarize", text=LONG[:14_000]), *questions(4)]
+    assert await engine.answer(asked, desk) == [desk.recall(one) for one in asked]
+    assert len(provider.log) == len(desk.calls) == 8 + tiny_calls
 
 
 @pytest.mark.shared_data
