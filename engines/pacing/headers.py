@@ -18,6 +18,8 @@ class Reading(NamedTuple):
     """Per minute."""
     level: float | None = None
     """The seconds until the quota is whole again, where it refills evenly."""
+    capacity: float | None = None
+    """What remains, in seconds, plus the time to refill. It is constant where the quota refills evenly."""
 
 
 def read_quota(headers: Mapping[str, str]) -> dict[str, Reading]:
@@ -25,16 +27,19 @@ def read_quota(headers: Mapping[str, str]) -> dict[str, Reading]:
     for kind, (limit_name, remaining_name, reset_name) in _NAMES.items():
         if limit_name in headers and (limit := number(headers[limit_name]) or 0) >= 1:
             remaining, reset = number(headers.get(remaining_name, "")), duration(headers.get(reset_name, ""))
-            readings[kind] = Reading(limit, _level(limit, remaining, reset))
+            if remaining is None or reset is None or remaining > limit:
+                readings[kind] = Reading(limit)
+            else:
+                capacity = remaining * 60 / limit + reset
+                readings[kind] = Reading(limit, _level(limit, remaining, reset), capacity)
     return readings
 
 
-def _level(limit: float, remaining: float | None, reset: float | None) -> float | None:
-    if remaining is None or reset is None or remaining > limit:
-        return None
+def _level(limit: float, remaining: float, reset: float) -> float | None:
     counted = (limit - remaining) * 60 / limit
     # `remaining` is rounded to whole units, so `reset` is the finer where the two agree.
-    if abs(reset - counted) <= 60 / limit:
+    # A much sooner reset is that of a bucket that holds less than a minute's quota.
+    if abs(reset - counted) <= 60 / limit or reset < counted - 1:
         return reset
     # A much later reset is that of a daily limit, or of a counter that is cleared all at once.
     return counted if reset <= 1.5 * counted + 1 else None

@@ -12,6 +12,10 @@ PULL_SECONDS = 0.25
 # Corrections that add up to this many seconds change every later charge by a factor of e.
 SCALE_SECONDS = 4.0
 JITTER_SECONDS = 0.06
+# A provider that counts over a window, and has no bucket to follow, gets an even pace just under its limit.
+WINDOW_SLACK, WINDOW_HEADROOM = 1.035, 0.005
+# How long it is taken for one. A window of evenly paced requests soon gives no sign of what it is.
+TOKEN_WINDOW_SECONDS, REQUEST_WINDOW_SECONDS = 10, 300
 
 
 class Mark(NamedTuple):
@@ -34,10 +38,14 @@ class Meter:
         self.owed = 0.0
         """Seconds to add to the next booking, or to take off it."""
         self.heard_at = 0.0
+        self.is_window = False
+        self._capacity: float | None = None
+        self._window_until = 0.0
         self._pull = self._aim = self._shift = self._born = 0.0
 
     def seconds(self, charge: float) -> float:
-        return (charge if self.counts_tokens else 1) * self.scale * 60 / self.limit
+        scale = WINDOW_SLACK if self.is_window else self.scale
+        return (charge if self.counts_tokens else 1) * scale * 60 / self.limit
 
     def booking(self, seconds: float) -> Booking:
         booking = Booking(self.name, seconds + self.owed, self._pull, self._aim, self._born)
@@ -53,6 +61,8 @@ class Meter:
 
     def headroom(self, seconds: float) -> float:
         """The backlog at which a call may start. One as large as the bucket waits until that has drained."""
+        if self.is_window:
+            return WINDOW_HEADROOM
         return max(
             FILL * self.size - seconds, min(0.1 * self.size, 0.85 * self.size - seconds), -JITTER_SECONDS
         )
@@ -60,6 +70,18 @@ class Meter:
     def span(self, seconds: float) -> float:
         """A call's own seconds, and any for which the bucket stands empty before it."""
         return seconds - min(self.headroom(seconds), 0)
+
+    def note_capacity(self, capacity: float, sent: float) -> None:
+        """Following a window as if it drained evenly would leave half of the quota unused."""
+        rounding = 60 / self.limit + (1.01 if self.counts_tokens else 0.01)
+        if self._capacity is None:
+            self._capacity = capacity
+        elif abs(capacity - self._capacity) > rounding:
+            self._capacity = capacity
+            self._window_until = sent + (
+                TOKEN_WINDOW_SECONDS if self.counts_tokens else REQUEST_WINDOW_SECONDS
+            )
+        self.is_window = sent < self._window_until
 
     def note_level(self, level: float, mark: Mark, sent: float, was_charged: bool) -> None:
         """The provider's bucket had `level` seconds to drain when this call reached it."""

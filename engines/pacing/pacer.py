@@ -94,9 +94,11 @@ class Pacer:
     def note_readings(
         self, readings: Mapping[str, Reading], load: Load, slot: Slot | None, sent: float, was_charged: bool
     ) -> None:
-        for kind, (limit, level) in readings.items():
+        for kind, (limit, level, capacity) in readings.items():
             meter = self._meter(kind, limit, sent)
-            if level is None or limit != meter.limit:
+            if capacity is not None and limit == meter.limit:
+                meter.note_capacity(capacity, sent)
+            if level is None or limit != meter.limit or meter.is_window:
                 continue
             if kind == "tokens" and was_charged and self.charges.note_deficit(load, level * limit / 60):
                 meter.scale = 1
@@ -111,7 +113,7 @@ class Pacer:
         charge = self.charges.of(load)
         full = [
             (level, self._learned[kind].seconds(charge), kind)
-            for kind, (_, level) in readings.items()
+            for kind, (_, level, _) in readings.items()
             if level and kind in self._learned
         ]
         if full:

@@ -37,7 +37,8 @@ def test_durations(written, seconds):
     ids=["exact", "rounded", "daily", "no reset", "azure"],
 )
 def test_a_level_is_read_only_from_a_bucket_that_refills_evenly(headers, reading):
-    assert read_quota(headers).get("tokens") == reading
+    found = read_quota(headers).get("tokens")
+    assert (found and found[:2]) == reading
 
 
 def test_milliseconds_come_before_seconds_and_a_date_will_do():
@@ -49,7 +50,7 @@ def test_milliseconds_come_before_seconds_and_a_date_will_do():
 
 @given(VALUES, VALUES, VALUES | DATES)
 def test_any_headers_give_sane_numbers_or_none(first, second, third):
-    for limit, level in read_quota(tokens(first, second, third)).values():
+    for limit, level, _ in read_quota(tokens(first, second, third)).values():
         assert 1 <= limit < 1e15
         assert level is None or 0 <= level <= 120
     assert 0 <= (retry_after({"retry-after-ms": first, "retry-after": third}) or 0) < 1e15
