@@ -46,13 +46,10 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], spaced: boo
 
 
 def dollars(amount: float | None) -> str:
-    return (
-        "cost unknown"
-        if amount is None
-        else f"${amount:,.2f}"
-        if amount >= 1 or not amount
-        else f"${amount:.4f}"
-    )
+    if amount is None:
+        return "cost unknown"
+    places = 2 if amount >= 1 or not amount else 4 if amount >= 0.0001 else 6
+    return f"${amount:,.{places}f}"
 
 
 class _Messages(logging.Handler):

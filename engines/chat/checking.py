@@ -1,11 +1,14 @@
 """Whether an endpoint is ready, judged by its list of models, which costs nothing."""
 
+from contextlib import suppress
 from typing import NamedTuple
+
+from msgspec.json import encode
 
 from serow.engines.chat.completions import loose_json
 from serow.engines.chat.connection import ADVICE, Connection
-from serow.engines.chat.failures import Complaint, Setback
-from serow.pipeline.errors import Trouble
+from serow.engines.chat.failures import Complaint, Lost, Setback, Unreachable
+from serow.pipeline.errors import Blocked, Trouble
 
 CHECK_SECONDS = 10
 
@@ -21,8 +24,9 @@ async def check(connection: Connection, model: str) -> Finding:
     try:
         status, headers, raw = await connection.fetch(connection.url("models"), None, CHECK_SECONDS)
         body = loose_json(raw)
-        if status == 404 and "/deployments/" in name:
-            return Finding(name, True, "It answers. An Azure deployment lists no models.")
+        if status in (404, 405, 501):
+            await _knock(connection, model)
+            return Finding(name, True, "It answers. It lists no models, so only a run can confirm this one.")
         if status != 200 or not isinstance(body, dict) or not isinstance(body.get("data"), list):
             raise Complaint(status, headers, body).meaning(name, connection.key_variable, ())
     except Trouble as trouble:
@@ -35,3 +39,15 @@ async def check(connection: Connection, model: str) -> Finding:
     # llama.cpp answers to any name, and Azure lists models where requests name deployments.
     is_lenient = b'"llamacpp"' in raw or ".azure." in name
     return Finding(name, is_lenient, f"It does not list {model}, but: {', '.join(listed[:20]) or 'nothing'}.")
+
+
+async def _knock(connection: Connection, model: str) -> None:
+    """A request without messages costs nothing. How it is turned down shows the route and the key."""
+    with suppress(Lost):
+        request = encode({"model": model, "messages": []})
+        status, headers, raw = await connection.fetch(connection.chat_url, request, CHECK_SECONDS)
+        meaning = Complaint(status, headers, loose_json(raw)).meaning(
+            connection.name, connection.key_variable, ()
+        )
+        if isinstance(meaning, Blocked | Unreachable):
+            raise meaning

@@ -88,6 +88,16 @@ async def test_checking_reports_on_each_endpoint_and_spends_nothing(provider, se
     assert not provider.log + second.log
 
 
+async def test_a_server_need_not_list_its_models(provider, engine):
+    del provider.routes["/models"]
+    assert (await engine.check())[0].ok
+    assert not provider.tokens["input"]
+    provider.routes.clear()
+    assert "most end in /v1" in (await engine.check())[0].message
+    provider.key = "another"
+    assert "OPENAI_API_KEY" in (await engine.check())[0].message
+
+
 async def test_a_malformed_address_or_key_is_named(open_chat, monkeypatch):
     with pytest.raises(SerowError, match="http://"):
         open_chat(base_url="localhost:11434")
