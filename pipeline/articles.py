@@ -60,3 +60,11 @@ def completed(teaser: Article, page: Article) -> Article:
         language=teaser.language or page.language,
         partial=False,
     )
+
+
+def moved_to(teaser: Article, page: Article) -> str | None:
+    """Where a link has redirected to its article. The titles must agree: many may lead to one login page."""
+    if not (teaser.is_page and teaser.url and page.url) or teaser.identity != canonical_url(teaser.url):
+        return None
+    shorter, longer = sorted((teaser.title.casefold(), page.title.casefold()), key=len)
+    return page.url if shorter and shorter in longer and canonical_url(page.url) != teaser.identity else None

@@ -129,6 +129,10 @@ def known_pages(connection: Connection, batch: Sequence[Article]) -> list[Stored
     return [latest.get(one.identity) for one in entries]
 
 
+def has_versions(connection: Connection, article: Article) -> bool:
+    return bool(_versions(connection, [_Entry.of(article)]))
+
+
 def _versions(connection: Connection, entries: list[_Entry]) -> dict[bytes | None, list[Any]]:
     """What is stored under these identities, oldest first."""
     versions = defaultdict(list)

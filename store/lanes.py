@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, insert, select, text, update
 
 from serow.pipeline.articles import Article
+from serow.pipeline.urls import canonical_url
 from serow.store import runs as run_state
-from serow.store.articles import admit, known_pages
+from serow.store.articles import admit, has_versions, known_pages
 from serow.store.fetches import errands, fetches, lanes, lock_run, tally
 from serow.store.leases import LEASE_SECONDS, Lease
 from serow.store.outcomes import take_numbers
@@ -37,6 +39,7 @@ class Ending(NamedTuple):
     may_pass: bool = False
     is_refetched: bool = False
     """Its article counts even where a version of the page is stored."""
+    moved_to: str | None = None
 
 
 def runs_with_lanes(connection: Connection, host: str, scope: Collection[int] | None) -> list[Row[Any]]:
@@ -99,7 +102,7 @@ def settle(connection: Connection, lease: Lease, endings: Sequence[Ending]) -> N
     if not _holds(connection, lease):
         return
     lock_run(connection, lease.run_id)
-    settled = [ending for ending in endings if _end(connection, ending)]
+    settled = [_followed(connection, ending) for ending in endings if _end(connection, ending)]
     brought = [one.article for one in settled if one.article and not one.is_refetched]
     refetched = [one.article for one in settled if one.article and one.is_refetched]
     admit(connection, lease.run_id, skip_known(connection, lease.run_id, brought) + refetched)
@@ -131,6 +134,14 @@ def leave(connection: Connection, lease: Lease, host: str, rest: float) -> None:
 
 def release(connection: Connection, lease: Lease) -> None:
     connection.execute(delete(chunks).where(chunks.c.token == lease.token))
+
+
+def _followed(connection: Connection, ending: Ending) -> Ending:
+    """A redirected article goes by its final address, unless it has to replace a teaser under the first."""
+    if not (ending.article and ending.moved_to) or has_versions(connection, ending.article):
+        return ending
+    moved = replace(ending.article, url=ending.moved_to, identity=canonical_url(ending.moved_to))
+    return ending._replace(article=moved)
 
 
 def _end(connection: Connection, ending: Ending) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from serow.pipeline.articles import Article, completed
+from serow.pipeline.articles import Article, completed, moved_to
 from serow.pipeline.errors import Postponed, SerowError
 from serow.producer.filters import Filters
 from serow.producer.formats.pages import extract
@@ -37,6 +38,15 @@ PATIENCE_SECONDS = 3
 LONGEST_WAIT = 15 * 60
 """A run does not wait longer for a host. Its pages count as not to be had, and can be retried."""
 MOST_ATTEMPTS = 4
+LONGEST_WALL = 400
+
+# What a site shows in place of the article, though it answers 200.
+_WALL = re.compile(
+    r"javascript|\b(accept|enable|uses?|acept\w+|usa|utiliza\w*) (\w+ )?cookies|captcha|access denied"
+    r"|your browser|page (was )?not found|página no encontrada|for subscribers|para suscriptores"
+    r"|(subscribe|sign in|log in) to (read|continue)",
+    re.IGNORECASE,
+)
 
 
 class Errand(NamedTuple):
@@ -137,7 +147,7 @@ class Trip:
         # Whatever one page does to the parser must not stop the run.
         except Exception as error:
             raise Unfetched(f"it could not be parsed ({type(error).__name__})") from None
-        if not page or not page.text:
+        if not page or not page.text or (len(page.text) < LONGEST_WALL and _WALL.search(page.text)):
             raise Unfetched("no article text was found on it")
         self._sql.write(save_page, keys, page)
         return page
@@ -150,8 +160,11 @@ class Trip:
 
     def _ending(self, fetch: Fetch, outcome: Article | Unfetched) -> Ending:
         record, (filters, _, refetch) = _record(fetch), self._errand(fetch)
+        if isinstance(outcome, Article) and 2 * len(outcome.text) < len(record.text):
+            outcome = Unfetched("it has less text than its teaser")
         if isinstance(outcome, Article):
-            ending = Ending(fetch, "fetched", completed(record, outcome), is_refetched=refetch)
+            whole, address = completed(record, outcome), moved_to(record, outcome)
+            ending = Ending(fetch, "fetched", whole, is_refetched=refetch, moved_to=address)
         else:
             may_pass = isinstance(outcome, Unavailable)
             ending = Ending(fetch, "partial", record, str(outcome), has_page=False, may_pass=may_pass)

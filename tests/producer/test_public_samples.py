@@ -48,5 +48,6 @@ def test_every_training_row_is_queued_and_every_demonstration_read(public_data):
         assert all(example.summary and example.explanation for _, example in labelled)
 
 
+@pytest.mark.slow
 def test_page_text_is_close_to_the_truth(public_data):
     assert page_scores(public_data)[2] >= 0.95

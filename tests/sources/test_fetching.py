@@ -148,7 +148,8 @@ def leases(serow):
         return connection.scalar(select(func.count()).select_from(chunks))
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_run_fetches_only_what_is_left(site, laptop, cli, how):
     named = links(*(site.publish(name) for name in "abcd"))
     site.pages["/news/c"] = site.hang
@@ -200,3 +201,29 @@ def test_links_in_object_storage_may_not_point_into_a_private_network(site, lapt
         file.write(site.publish("a"))
     status = laptop.run("memory://crawl/links.txt")
     assert reasons(laptop, status.id) == {"a": "it leads to a private network"} and not site.requests
+
+
+@pytest.mark.parametrize("shown", ["Please enable JavaScript and cookies to continue.", "Share"])
+def test_a_wall_in_place_of_the_page_does_not_replace_the_teaser(site, laptop, shown):
+    site.pages["/news/a"] = f"<html><body><p>{shown}</p></body></html>"
+    site.pages["/feed"] = feed(f"{site.url}/news/a")
+    laptop.run(f"{site.url}/feed")
+    assert [(one.text, one.partial) for one in laptop.results()] == [("A short teaser...", True)]
+
+
+@pytest.mark.parametrize(
+    ("feeds", "fetch_first", "paths"),
+    [
+        (["/go/a", "/news/a"], True, ["/news/a"]),
+        (["/news/a", "/go/a"], True, ["/news/a"]),
+        (["/go/a", "/go/a"], False, ["/go/a"]),
+        (["/go/b", "/news/a"], True, ["/go/b", "/news/a"]),
+    ],
+)
+def test_a_redirect_to_the_same_story_is_the_same_article(site, laptop, feeds, fetch_first, paths):
+    site.pages["/news/a"] = story("a").replace("Story a", "About a")
+    site.pages["/go/a"] = site.pages["/go/b"] = redirect("/news/a")
+    for path, fetch in zip(feeds, (fetch_first, True), strict=True):
+        site.pages["/feed"] = feed(site.url + path)
+        laptop.run(f"{site.url}/feed", reading=ReadOptions(fetch=fetch))
+    assert [(one.url, one.partial) for one in laptop.results()] == [(site.url + one, False) for one in paths]

@@ -167,7 +167,7 @@ def test_finds_are_told_once_and_sent_in_a_digest(site, laptop, monkeypatch, is_
         thread.join()
     positives = [one.id for one in laptop.results(positive=True)]
     assert finds and [one.id for one in finds] == positives[: None if is_once else len(finds)]
-    assert finds[0].url in site.posts[0]
+    assert finds[0].title in json.dumps(json.loads(site.posts[0]), ensure_ascii=False)
 
 
 @pytest.mark.parametrize(
