@@ -12,6 +12,7 @@ import typer
 
 from serow.app.cli import commands
 from serow.app.cli.sections import SectionedGroup
+from serow.app.cli.signals import stop_gently
 from serow.pipeline.errors import SerowError
 
 EXIT_WRONG_CALL = 2
@@ -40,6 +41,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    stop_gently()
     try:
         build()(prog_name="serow")
     except BrokenPipeError:

@@ -20,7 +20,7 @@ Data goes to standard output, and progress and messages to standard error. Quest
 | 1 | Finished, with failed or rejected records; or `doctor` found a fault |
 | 2 | A wrong call, or unreadable input |
 | 3 | Paused or cancelled |
-| 130 | Stopped by Ctrl-C |
+| 130 | Stopped by Ctrl-C or SIGTERM |
 """
 
 
