@@ -7,6 +7,7 @@ from serow.pipeline.topics import Stage, Topic
 
 UNKNOWN_WINDOW = 32_768
 TOKENS_PER_MESSAGE = 4
+MOST_CHARACTERS_PER_TOKEN = 8
 # No server's window is below 512 tokens.
 SMALLEST_CUT = 504
 # An estimate must fit with this much to spare; an exact count needs none.
@@ -50,6 +51,7 @@ class Gauge:
         # Tokens per character, and per further byte. They start near the least frugal tokenizers'.
         self._weights = (0.3, 0.35)
         self._per_counted = 1.0
+        self._last_count = 0
         self._samples = {False: 0, True: 0}
 
     def estimate(self, load: Load) -> float:
@@ -83,8 +85,12 @@ class Gauge:
 
     def note_read(self, load: Load, tokens: int) -> None:
         """The model read this prompt whole, and counted so many tokens."""
-        samples = self._samples[load.is_multibyte] = self._samples[load.is_multibyte] + 1
         self.largest = max(self.largest, tokens)
+        # Some gateways give one count for every prompt, which must not loosen the budgets.
+        is_repeated, self._last_count = tokens == self._last_count, tokens
+        if is_repeated or tokens * MOST_CHARACTERS_PER_TOKEN < load.characters:
+            return
+        samples = self._samples[load.is_multibyte] = self._samples[load.is_multibyte] + 1
         # In a short prompt, the server's own template outweighs the text.
         self.calibrate(load, tokens, max(1 / samples, 0.2) * min(load.characters / 1000, 1))
 

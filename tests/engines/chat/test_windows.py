@@ -91,6 +91,14 @@ async def test_one_count_for_every_prompt_is_no_cut(provider, engine, desk, monk
     assert len(provider.log) == len(desk.calls) == 8 + tiny_calls
 
 
+async def test_one_count_for_every_prompt_loosens_no_budget(provider, open_chat, desk, monkeypatch):
+    monkeypatch.setattr("serow.engines.chat.completions._priced", lambda *_: Usage(100, 20))
+    engine, topic = open_chat("small-model"), replace(TOPIC, budgets={"summarize": Budget(prompt=1000)})
+    for at in range(3):
+        await engine.answer([question("summarize", f"Story {at}", LONG[:9000], topic=topic)], desk)
+    assert max(map(size, prompts(provider))) <= 1000
+
+
 @pytest.mark.shared_data
 async def test_budgets_are_kept_by_tiktokens_count(provider, engine, desk):
     import tiktoken
