@@ -15,7 +15,8 @@ _NAMES = {
     "url": "url link article_url web_url story_url page_url permalink canonical_url source_url href"
     " document_identifier enlace vínculo liga लिङ्क लिंक लिङ्‍क युआरएल यूआरएल",
     "title": "title headline article_title news_title story_title post_title web_title heading headlines"
-    " título titular encabezado titre titel titolo शीर्षक शिर्षक हेडलाइन",
+    " título titular encabezado titre titel titolo शीर्षक शिर्षक हेडलाइन"
+    " समाचारको_शीर्षक समाचार_शीर्षक título_de_la_noticia título_noticia",
     "text": "text full_text content body maintext article_text article_body article_content body_text"
     " story_text news_text content_text content_html text_content post_content plain_text sentence texto"
     " full_article news_content news_body story_body texto_noticia texto_de_la_noticia texto_del_artículo"

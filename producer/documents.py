@@ -33,7 +33,7 @@ _WORKBOOK = re.compile(rb"\[Content_Types\]\.xml|_rels/\.rels|xl/work|docProps/|
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
 _ROOTS = {"rss": "feed", "feed": "feed", "rdf": "feed", "urlset": "sitemap", "sitemapindex": "sitemap"}
 _JSON = re.compile(r'((//|```).*\s+)*+(\{\s*("|\}|$)|\[\s*([\[{"\]]|$))')
-_SUFFIXES = {"json": "json jsonl ndjson", "table": "csv tsv tab psv", "html": "html htm xhtml"}
+_SUFFIXES = {"json": "json jsonl ndjson", "table": "csv tsv tab psv xls xlsx", "html": "html htm xhtml"}
 
 
 def parse(
@@ -66,7 +66,7 @@ def kind_of_document(document: Document) -> str:
         return kind
     if head.startswith(b"SQLite format 3"):
         raise SerowError(f"{document.name} is a database. Give it as sqlite:///{document.name} --table NAME.")
-    if head.startswith(_FOREIGN):
+    if head.startswith(_FOREIGN) or suffix_of(document.name) in ("mht", "mhtml", "webarchive"):
         raise SerowError(
             f"{document.name} is no kind of file that Serow reads. Save it as text, HTML or CSV."
         )

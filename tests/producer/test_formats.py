@@ -292,3 +292,15 @@ def test_gdelts_raw_tables_are_lists_of_links(width, link, seen):
     found, broken = records(save("20240730101500.CSV", "\t".join(cells) + "\n2\t2024"))
     assert (found.url, found.published, found.partial) == ("https://a.test/b", "2024-07-30T10:15:00", True)
     assert broken.place.endswith("line 2")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.xls", "<html><body><table><tr><th>text</th></tr><tr><td>One</td></tr></table></body></html>"),
+        ("a.mhtml", "From: <Saved by Blink>\nMIME-Version: 1.0\n\n--x\n<p>One</p>"),
+    ],
+)
+def test_a_file_in_disguise_is_not_taken_for_one_story(name, content):
+    with pytest.raises(SerowError, match="CSV"):
+        records(save(name, content))

@@ -42,6 +42,7 @@ SAVED = {
     "capitals": table((" ID", "HEADLINE ", "Full Text", "Published At")).encode(),
     "spanish": table(("Id", "Título", "Contenido", "Fecha de publicación")).encode(),
     "nepali": table(("id", "शीर्षक", "सामग्री", "मिति")).encode(),
+    "nepali in full": table(("id", "समाचारको शीर्षक", "समाचार", "प्रकाशित मिति")).encode(),
     "nul": table().replace("árboles", "árbo\0les").encode(),
     "garbled": table().encode().decode("cp1252").encode(),
     "loose accents": table().replace("ó", "o\u0301").encode(),
