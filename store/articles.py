@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, func, select, tuple_, update
 
 from serow.pipeline.articles import Article, article_key, content_digest, public_id
 from serow.pipeline.digests import digest
-from serow.store.runs import _requeue, add_work, as_json, count
+from serow.store.runs import requeue, add_work, as_json, count
 from serow.store.schema import articles, jobs, outcomes, work
 from serow.store.sql import insert_rows
 
@@ -157,7 +157,7 @@ def _decide_again(connection: Connection, run_id: int, article_ids: list[int]) -
         outcomes.c.job_id.in_(its_jobs), outcomes.c.article_id.in_(article_ids), ~outcomes.c.is_current
     )
     again = (work.c.state == "done") & tuple_(work.c.job_id, work.c.article_id).in_(replaced)
-    count(connection, run_id, done=-_requeue(connection, again))
+    count(connection, run_id, done=-requeue(connection, again))
 
 
 def _refresh(connection: Connection, row: Any, article: Article, is_back: bool) -> None:

@@ -100,7 +100,7 @@ def retry(connection: Connection, run_id: int) -> None:
     count(
         connection,
         run_id,
-        failed=-_requeue(connection, and_(work.c.run_id == run_id, work.c.state == "failed")),
+        failed=-requeue(connection, and_(work.c.run_id == run_id, work.c.state == "failed")),
     )
     resume(connection, run_id)
 
@@ -120,10 +120,10 @@ def _reinstate(connection: Connection, run_id: int) -> None:
         ),
     )
     again = and_(work.c.state == "done", tuple_(work.c.job_id, work.c.article_id).in_(replaced))
-    count(connection, run_id, done=-_requeue(connection, again))
+    count(connection, run_id, done=-requeue(connection, again))
     inherit_again(connection, run_id)
 
 
-def _requeue(connection: Connection, which: ColumnElement[bool]) -> int:
+def requeue(connection: Connection, which: ColumnElement[bool]) -> int:
     fresh = {"state": "waiting", "due_at": 0, "attempts": 0, "deaths": 0, "cause": None}
     return connection.execute(update(work).where(which).values(fresh)).rowcount
