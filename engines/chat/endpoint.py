@@ -22,6 +22,7 @@ from serow.engines.chat.failures import (
 from serow.engines.chat.requests import Dialect, Request
 from serow.engines.interface import Desk
 from serow.engines.pacing.buckets import Buckets
+from serow.engines.pacing.gate import LONG_WAIT_SECONDS
 from serow.engines.pacing.headers import read_quota
 from serow.engines.pacing.lane import Lane
 from serow.engines.pacing.pacer import Pacer, Slot
@@ -75,6 +76,7 @@ class Endpoint(Lane):
         self._statuses: Counter[int] = Counter()
         self._sent, self._charged = 0, 0.0
         self._known_until = 0.0
+        self._stalled_at, self._is_stall_explained = 0.0, False
         self._telling: asyncio.Task[None] | None = None
 
     async def call(
@@ -112,10 +114,20 @@ class Endpoint(Lane):
             raise
         except Throttled as setback:
             self.note_overload(sent, str(setback), setback.wait)
+            self._explain_stall(setback)
             raise
         except Faulty as setback:
             await self._note_fault(setback, sent)
             raise
+
+    def _explain_stall(self, setback: Throttled) -> None:
+        """Once per stall, and only if it is long enough to look like a hang."""
+        now = time.monotonic()
+        if self._stalled_at <= self.worked_at:
+            self._stalled_at, self._is_stall_explained = now, False
+        if not self._is_stall_explained and now + (setback.wait or 0) > self._stalled_at + LONG_WAIT_SECONDS:
+            self._is_stall_explained = True
+            log.warning("%s Waiting for quota; no article is failed for this.", setback)
 
     def _make_known(self) -> None:
         """So that a worker that starts during an outage does not take the address for a mistake."""

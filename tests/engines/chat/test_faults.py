@@ -89,6 +89,20 @@ async def test_a_long_wait_goes_back_to_the_database(provider, engine, desk, fau
     assert engine.appetite == 0
 
 
+async def test_a_long_wait_for_quota_is_explained_once(provider, engine, desk, monkeypatch):
+    warnings = []
+    monkeypatch.setattr(
+        "serow.engines.chat.endpoint.log.warning", lambda text, why: warnings.append(text % why)
+    )
+    provider.fail("429")
+    await engine.answer([question()], desk)
+    assert not warnings
+    provider.outage = "429_long"
+    await engine.answer(questions(20), desk)
+    (warning,) = warnings
+    assert "Rate limit reached. Waiting for quota" in warning
+
+
 @pytest.mark.parametrize("others", [0, 20])
 @pytest.mark.parametrize(("fault", "kind"), [("500", Unusable), ("drop", Unusable), ("400", Hopeless)])
 async def test_one_article_that_always_fails_is_blamed(provider, engine, desk, fault, kind, others):
