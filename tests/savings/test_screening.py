@@ -7,9 +7,12 @@ from msgspec.structs import replace
 
 from serow.app import Serow
 from serow.app.cli.screening import screening_notes
+from serow.store import screens
 from serow.store.pruning import prune
+from serow.workers import screening
 from tests.savings.archive import TOPIC, archive, by_title, is_positive, saved
-from tests.support.news import MODEL, repeats
+from tests.simulator.batches import BatchApi
+from tests.support.news import MODEL, labels, repeats
 
 ASKING = {"topic": TOPIC, "model": MODEL}
 
@@ -101,6 +104,43 @@ def test_a_cap_pauses_it_and_failures_are_not_learned_from(laptop, provider):
     assert (status.state, status.screening[0].phase) == ("finished", "screened")
     assert statuses(laptop)["failed"] == status.failed > 0
     assert repeats(provider) == 0
+
+
+@pytest.mark.slow
+def test_batches_screen_as_plain_calls_do_at_half_the_price(laptop, provider):
+    file, batch_api = saved(archive(800, share=0.25)), BatchApi(provider)
+    batched = laptop.run(file, screen=True, batch=True, **ASKING)
+    assert (batched.state, sum(batch_api.sizes), repeats(provider)) == ("finished", len(provider.calls()), 0)
+    assert batched.screening[0].screened > 100
+
+    with Serow("plain.db") as plain:
+        status = plain.run(file, screen=True, **ASKING)
+        assert (labels(plain), status.screening) == (labels(laptop), batched.screening)
+    assert batched.cost_usd == pytest.approx(status.cost_usd / 2, rel=0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", ["_send", "screen_out"])
+def test_a_stop_between_two_pages_of_a_decision_changes_nothing(step, laptop, monkeypatch):
+    """Each page is a transaction, so this leaves the database as a kill there does."""
+    file, owner = saved(archive(800, share=0.25, hidden=0.06)), screening if step == "_send" else screens
+    with Serow("undisturbed.db") as undisturbed:
+        expected = undisturbed.run(file, screen=True, **ASKING).screening, labels(undisturbed)
+    real, pages = getattr(owner, step), []
+
+    def break_at_second_page(connection, job, *rest):
+        if step == "screen_out" or rest[0].phase == "passing":
+            pages.append(rest)
+            assert len(pages) != 2
+        real(connection, job, *rest)
+
+    monkeypatch.setattr(screens, "PAGE", 10)
+    monkeypatch.setattr(owner, step, break_at_second_page)
+    assert laptop.run(file, screen=True, **ASKING).state == "paused"
+    status = laptop.run(file, screen=True, **ASKING)
+
+    assert (status.state, status.done) == ("finished", 800)
+    assert (status.screening, labels(laptop)) == expected
 
 
 def test_copies_share_their_originals_fate(laptop, provider):
