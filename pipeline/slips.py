@@ -29,6 +29,8 @@ class Slip(Struct, kw_only=True, gc=False):
     """Whether a usable reply answers the article's own question, rather than a part or a repair."""
     dialect: bytes = b""
     """A digest of the parameters that it was sent with."""
+    cap: int
+    """The most tokens that its reply was allowed."""
     worst_usd: float
     status: int | None = None
     """Of its response, once there is one."""

@@ -18,6 +18,7 @@ slips = Table(
     Column("shots", Integer),
     flag("is_plain"),
     Column("dialect", LargeBinary, nullable=False),
+    Column("cap", Integer, nullable=False),
     Column("worst_usd", Double, nullable=False),
     Column("size", Integer, nullable=False),
     Column("written_at", Double, nullable=False),
@@ -28,6 +29,15 @@ slips = Table(
     Column("body", LargeBinary),
     Index("slips_of_run", "run_id", "batch", "size", "written_at"),
     Index("slips_of_batch", "batch", **only("batch IS NOT NULL")),
+)
+
+# What a run's replies have shown of its model. A round may outlast the process that learned it.
+quirks = Table(
+    "quirks",
+    metadata,
+    Column("run_id", BigInteger, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("amount", Integer, nullable=False),
 )
 
 # A row lives from the sealing of a batch until its replies are stored.

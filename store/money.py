@@ -31,6 +31,7 @@ from serow.pipeline.limits import SharedBudget, in_dollars
 from serow.pipeline.questions import Hold
 from serow.store.batch_tables import batches
 from serow.store.outcomes import take_numbers
+from serow.store.runs import awaits_next_month
 from serow.store.schema import chunks, jobs, metadata, runs, spending
 from serow.store.sql import insert_rows
 
@@ -140,22 +141,43 @@ def unconfirmed(connection: Connection) -> dict[int, tuple[int, float]]:
 
 def refusal(limits: Sequence[Account], run_id: int, usd: float, taken: float = 0) -> Trouble | None:
     if spent := next((one for one in limits if usd > one.left), None):
-        return Blocked("cap", _reached(spent, run_id))
+        return Blocked("cap", reached(spent, run_id, "the next call might pass it"))
     if any(usd > one.left - one.held - taken for one in limits):
         return Postponed("cap", "The money that is left is held for calls under way.", WAIT_SECONDS)
     return None
 
 
-def _reached(account: Account, run_id: int) -> str:
+def due_this_month(connection: Connection, scope: Collection[int] | None) -> list[int]:
+    """The runs that the budget of an earlier month paused."""
+    query = select(runs.c.id).where(_is_due())
+    return list(connection.scalars(query if scope is None else query.where(runs.c.id.in_(scope))))
+
+
+def open_month(connection: Connection, run_ids: Collection[int]) -> None:
+    due = update(runs).where(runs.c.id.in_(run_ids), _is_due())
+    connection.execute(due.values(state="running", reason=None))
+
+
+def _is_due() -> ColumnElement[bool]:
+    return awaits_next_month & ~runs.c.reason.contains(_next_month())
+
+
+def _next_month() -> str:
+    year, month = divmod(month_of(time.time()), 100)
+    return f"{year + month // 12}-{month % 12 + 1:02}-01"
+
+
+def reached(account: Account, run_id: int, why: str) -> str:
     doubt = f" and {in_dollars(account.unconfirmed)} unconfirmed" if account.unconfirmed else ""
     remedy = {
         "cap": f"To go on: serow resume {run_id} --max-cost USD",
         "total budget": "Raise `total_usd` under [budget] in serow.toml.",
-        "monthly budget": "Wait for next month, or raise `monthly_usd` under [budget] in serow.toml.",
+        "monthly budget": f"A worker or watch that is up goes on by itself on {_next_month()}. "
+        "To go on sooner, raise `monthly_usd` under [budget] in serow.toml.",
     }[account.name]
     return (
         f"The {account.name} of {in_dollars(account.limit)} is reached: with {in_dollars(account.spent)} "
-        f"spent{doubt}, the next call might pass it. {remedy}"
+        f"spent{doubt}, {why}. {remedy}"
     )
 
 

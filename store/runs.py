@@ -20,6 +20,7 @@ open_work = runs.c.total - runs.c.done - runs.c.failed
 has_open_work = open_work > 0
 is_finished = and_(runs.c.input_complete, runs.c.awaited == 0, ~has_open_work)
 is_limited = func.coalesce(runs.c.max_cost, runs.c.total_budget, runs.c.monthly_budget).is_not(None)
+awaits_next_month = and_(runs.c.state == "paused", runs.c.reason.startswith("The monthly budget"))
 shown_state = case((and_(is_finished, runs.c.state != "cancelled"), "finished"), else_=runs.c.state)
 
 
@@ -82,7 +83,8 @@ def count(connection: Connection, run_id: int, **changes: int) -> None:
 
 
 def pause(connection: Connection, run_id: int, reason: str) -> None:
-    running = and_(runs.c.id == run_id, runs.c.state == "running", ~is_finished)
+    """A run that would go on next month takes the new reason, and then stays paused."""
+    running = and_(runs.c.id == run_id, (runs.c.state == "running") | awaits_next_month, ~is_finished)
     connection.execute(update(runs).where(running).values(state="paused", reason=reason))
 
 

@@ -1,6 +1,7 @@
 """A task's side of the Batch API: its slips, and the work that waits for them."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import astuple
@@ -9,7 +10,7 @@ from sqlalchemy import Connection, delete, exists, func, select, text, tuple_, u
 from serow.pipeline.slips import Slip
 from serow.pipeline.stages import AnswerKey
 from serow.store.answers import load_answers
-from serow.store.batch_tables import slips
+from serow.store.batch_tables import quirks, slips
 from serow.store.schema import work
 from serow.store.sql import insert_rows, now
 
@@ -35,6 +36,17 @@ def load_slips(connection: Connection, run_id: int, contents: Collection[bytes])
         .order_by(slips.c.written_at)
     )
     return {(row.content, row.key): as_slip(row) for row in rows}
+
+
+def load_quirks(connection: Connection, run_id: int) -> Counter[str]:
+    rows = connection.execute(select(quirks.c.name, quirks.c.amount).where(quirks.c.run_id == run_id))
+    return Counter({row.name: row.amount for row in rows})
+
+
+def save_quirks(connection: Connection, run_id: int, learned: Mapping[str, int]) -> None:
+    rows = [(run_id, *quirk) for quirk in sorted(learned.items())]
+    raising = "DO UPDATE SET amount = excluded.amount WHERE quirks.amount < excluded.amount"
+    insert_rows(connection, quirks, quirks.c.keys(), rows, f"ON CONFLICT (run_id, name) {raising}")
 
 
 def exchange(

@@ -10,7 +10,7 @@ from celery import Celery
 
 from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
-from serow.store import chunks, runs, sealing
+from serow.store import chunks, money, runs, sealing
 from serow.store.admission import Admission
 from serow.workers.clerk import Clerk
 from serow.workers.runtime import Runtime
@@ -41,7 +41,7 @@ class Dispatcher:
         self._clerk = Clerk(runtime.settings, runtime.sql)
         self._threads = [
             threading.Thread(target=self._repeat, args=(step,), name=f"serow{step.__name__}", daemon=True)
-            for step in (self._dispatch, self._keep_leases, self._do_chores, self._tend_batches)
+            for step in (self._dispatch, self._keep_leases, self._do_chores, self._tend_money)
         ]
 
     def start(self) -> None:
@@ -76,9 +76,11 @@ class Dispatcher:
             for chore in self._chores:
                 chore(self._app, self._runtime)
 
-    def _tend_batches(self) -> None:
+    def _tend_money(self) -> None:
         runtime = self._runtime
         scope = None if runtime.scope is None else list(runtime.scope)
+        if renewed := runtime.sql.read(money.due_this_month, scope):
+            runtime.sql.write(money.open_month, renewed)
         is_needed = self._capacity and not runtime.is_stopping and self._clerk.tend(scope)
         self._stopped.wait(IDLE_SECONDS if is_needed else RENEWAL_SECONDS)
 
@@ -125,4 +127,6 @@ class Dispatcher:
 
         topics = {job.id: (job.plan or job).topic for job in self._runtime.jobs(run_id).values()}
         worst_case = Pricing(options, self._runtime.settings).worst_case
-        return Admission(self._runtime.budget, lambda job_id, *sizes: worst_case(topics[job_id], *sizes))
+        return Admission(
+            self._runtime.budget, lambda job_id, *sizes: worst_case(topics[job_id], *sizes), options.batch
+        )

@@ -6,6 +6,7 @@ So repairs, long articles and rejected parameters are dealt with just as they ar
 
 import math
 import secrets
+from collections import Counter
 
 from serow.engines.chat.client import Client
 from serow.engines.chat.completions import Completion, loose_json, read_completion
@@ -13,19 +14,29 @@ from serow.engines.chat.failures import Complaint, Overflow, Rejected, Throttled
 from serow.engines.chat.requests import Form, Request
 from serow.engines.costs import worst_call
 from serow.engines.interface import Desk
+from serow.engines.settings import EngineSettings
 from serow.pipeline.digests import digest
 from serow.pipeline.errors import Blocked, Hopeless, Postponed, Trouble, Unusable
+from serow.pipeline.options import RunOptions
 from serow.pipeline.parts import aside
 from serow.pipeline.questions import BOOKED
 from serow.pipeline.slips import Batched, Slip
 
 
 class BatchClient(Client):
+    def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
+        super().__init__(options, settings)
+        self._dropped = Counter[str]()
+
     async def complete(self, request: Request, desk: Desk) -> Completion:
         question, tray = request.question, desk.tray
         # A topic's few examples are summarized at once, which saves a whole round of batches.
         if not tray.is_open:
             return await super().complete(request, desk)
+        for name in (tray.quirks - self._dropped).keys() & self.endpoints[0].dialect.parameters(request.form):
+            for _ in range(tray.quirks[name] - self._dropped[name]):
+                self._drop(name)
+        tray.quirks |= self._dropped
         if not (slip := tray.find(question)) and tray.find(aside(question, "repair")):
             raise Unusable("repair", "An earlier reply was unusable, and its repair has been asked for.")
         if slip and slip.status is None:
@@ -33,7 +44,10 @@ class BatchClient(Client):
         if slip and slip.place is not None:
             self._leave_pack(slip, request.form, desk)
         elif slip and (completion := self._reply_to(slip, request.form, desk)):
-            return completion
+            # A reply that was cut off under a cap that has since been raised must not raise it again.
+            is_outdated = completion.finish == "length" and slip.cap < request.load.cap
+            if not is_outdated:
+                return completion
         tray.add(question, self.slip_for(request, desk))
         raise Batched
 
@@ -48,6 +62,7 @@ class BatchClient(Client):
             shots=request.form.shots,
             is_plain=desk.tray.was_opened_for(question),
             dialect=self._dialect(request.form),
+            cap=request.load.cap,
             worst_usd=worst_call(endpoint.tariff, len(body), request.load.cap, "batch"),
             body=body,
         )
@@ -80,7 +95,8 @@ class BatchClient(Client):
         if isinstance(meaning, Overflow | Throttled) or slip.dialect != self._dialect(form):
             return None
         if isinstance(meaning, Unsupported):
-            if endpoint.dialect.drop(meaning.parameter):
+            if self._drop(meaning.parameter):
+                desk.tray.quirks |= self._dropped
                 return None
             raise Blocked("parameter", f"The model rejects `{meaning.parameter}`. {meaning}")
         if isinstance(meaning, Trouble):
@@ -91,9 +107,14 @@ class BatchClient(Client):
             else Unusable("server_error", str(meaning))
         )
 
+    def _drop(self, parameter: str) -> bool:
+        is_dropped = self.endpoints[0].dialect.drop(parameter)
+        self._dropped[parameter] += is_dropped
+        return is_dropped
+
     def _dialect(self, form: Form) -> bytes:
-        dialect = self.endpoints[0].dialect
-        return digest(dialect.parameters(form), dialect.version)
+        """A rejected parameter may stay, in a plainer form, so the rejections count too."""
+        return digest([(name, self._dropped[name]) for name in self.endpoints[0].dialect.parameters(form)])
 
 
 def _shots(shown: int | None) -> float:

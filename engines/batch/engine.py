@@ -7,7 +7,9 @@ from operator import not_
 from msgspec.structs import replace
 
 from serow.engines.batch.client import BatchClient
+from serow.engines.chat.asker import Asker, Reader
 from serow.engines.chat.engine import ChatEngine
+from serow.engines.chat.requests import Request
 from serow.engines.interface import Desk
 from serow.engines.packing import PackingEngine
 from serow.engines.settings import EngineSettings
@@ -16,13 +18,28 @@ from serow.pipeline.options import RunOptions
 from serow.pipeline.parts import aside
 from serow.pipeline.questions import Answer, Question
 from serow.pipeline.slips import Batched
+from serow.pipeline.topics import Budget
 
 APPETITE = 1000
+THINKING = "tokens for reasoning"
+
+
+class BatchAsker(Asker):
+    """Keeps the allowance for reasoning with the run."""
+
+    async def ask(self, request: Request, budget: Budget, usual: int, read: Reader, desk: Desk) -> Answer:
+        quirks = desk.tray.quirks
+        self._thinking = max(self._thinking, quirks[THINKING])
+        try:
+            return await super().ask(request, budget, usual, read, desk)
+        finally:
+            quirks[THINKING] = self._thinking
 
 
 class BatchEngine(PackingEngine):
     def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
         super().__init__(options, settings, BatchClient(options, settings))
+        self._asker = BatchAsker(self._fitter, options)
 
     @property
     def appetite(self) -> int:

@@ -1,5 +1,6 @@
 """What the batch engine needs from the database, which it cannot reach itself."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -10,11 +11,14 @@ from serow.pipeline.slips import Slip
 class Tray(Protocol):
     """One task's view of the slips. Its changes are stored after the task's answers."""
 
+    quirks: Counter[str]
+    """How often each parameter was rejected, and the tokens that reasoning needs. These only grow."""
+
     @property
     def is_open(self) -> bool: ...
 
     async def open(self, questions: Sequence[Question]) -> None:
-        """Load the slips about these questions' articles."""
+        """Load the run's quirks, and the slips about these questions' articles."""
 
     def was_opened_for(self, question: Question) -> bool: ...
 

@@ -101,6 +101,54 @@ def test_a_rejected_parameter_is_dropped_and_a_long_article_goes_in_parts(lite, 
     assert provider.counts()["summarize", "Story 1"] == 3
 
 
+def one_round(serow, batch_api, run_id):
+    """Collect what is at the provider, and stop as soon as the next batch is there. True at the run's end."""
+    sent, batch_api.is_held = len(batch_api.sizes), False
+    for batch in batch_api.batches.values():
+        batch_api.advance(batch)
+    batch_api.is_held = True
+
+    def is_away():
+        return len(batch_api.sizes) > sent and count(serow, "batches WHERE state = 'accepted'")
+
+    with serow.crew.on_duty():
+        serow.crew.take_on(run_id)
+        wait_until(lambda: is_away() or serow.status().state != "running")
+    return serow.status().state != "running"
+
+
+def run_one_round_a_command(batch_api, path, **asking):
+    for _ in range(12):
+        with Serow() as serow:
+            if one_round(serow, batch_api, serow.enqueue(path, **BATCH, **asking).id):
+                return labels(serow)
+    raise AssertionError("The run makes no progress.")
+
+
+@pytest.mark.slow
+def test_rejected_parameters_are_remembered_between_commands(provider, batch_api):
+    provider.rejects = {"temperature", "logprobs", "json_schema"}
+
+    assert run_one_round_a_command(batch_api, news_file(5), summarize=False) == right_labels(5)
+    assert batch_api.sizes == [5, 5, 5, 5, 1]
+
+
+@pytest.mark.slow
+def test_a_raised_reasoning_cap_is_remembered_between_commands(provider, batch_api):
+    provider.reasoning_tokens = 5000
+
+    assert run_one_round_a_command(batch_api, news_file(5), summarize=False) == right_labels(5)
+    assert batch_api.sizes == [5, 5, 5, 1]
+
+
+def test_a_batch_of_cut_off_replies_raises_the_reasoning_cap_once(lite, provider, batch_api):
+    provider.reasoning_tokens = 1000
+    status = lite.run(news(10), **BATCH, summarize=False, reflect=False)
+
+    assert (status.state, labels(lite), batch_api.sizes) == ("finished", right_labels(10), [10, 10])
+    assert len({call.body["max_tokens"] for call in provider.calls()}) == 2
+
+
 def test_packs_go_in_batches_and_a_mismatch_falls_back_to_single_calls(serow, provider, batch_api):
     provider.fail("garbage", stage="classify")
     status = serow.run(news(20), **BATCH, pack=5, summarize=False, reflect=False)
@@ -201,6 +249,16 @@ def test_batches_keep_to_the_cap(serow, provider, batch_api):
     assert status.state == "paused" and "cap of $0.01" in status.reason
     assert 0.009 <= provider.bill <= 0.01
     assert len({call.title for call in provider.calls()}) - status.done <= 1
+
+
+@pytest.mark.slow
+def test_a_tight_cap_is_used_in_few_rounds(lite, provider, batch_api):
+    status = lite.run(news(600), **BATCH, max_cost=0.05)
+
+    assert status.state == "paused" and "cap of $0.05" in status.reason
+    assert 0.045 <= provider.bill <= 0.05 and len(batch_api.sizes) < 25
+    assert len({call.title for call in provider.calls()}) == status.done
+    assert lite.wait(lite.resume(max_cost=5).id).state == "finished" and repeats(provider) == 0
 
 
 def test_a_batch_holds_its_worst_case_against_the_budget(provider, batch_api):

@@ -8,6 +8,7 @@ from sqlalchemy import text
 from serow.app import Example, Serow, SerowError, Topic
 from serow.store.money import month_of
 from tests.support.news import FILLER, MODEL, labels, news, news_file, repeats, right_labels
+from tests.support.services import wait_until
 
 CAP = 0.015
 """A little over ten times the worst case of one call, which is what a run may leave unused."""
@@ -164,6 +165,22 @@ def test_a_monthly_budget_starts_again_each_month(provider):
 
     assert second.done > 1.5 * first.done
     assert second.cost_usd == pytest.approx(provider.bill, abs=1e-7) and provider.bill <= 0.012
+
+
+def test_a_standing_worker_goes_on_in_the_new_month_unless_the_run_was_paused_by_request(
+    db, provider, monkeypatch
+):
+    with Serow(db, budget={"monthly_usd": 0.003}) as serow, serow.crew.on_duty():
+        first, held = serow.run(news(40), model=MODEL), serow.run(news(40, "Held"), model=MODEL)
+        assert "by request" in serow.pause(held.id).reason
+
+        monkeypatch.setattr("serow.store.money.month_of", lambda _: 209912)
+        monkeypatch.setattr("serow.store.answers.month_of", lambda _: 209912)
+        wait_until(lambda: "on 2100-01-01" in (serow.status(first.id).reason or ""))
+
+        assert serow.status(first.id).done > 1.5 * first.done
+        assert serow.status(held.id).done == held.done
+    assert 0.003 < provider.bill <= 0.006
 
 
 def dated(count):

@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("shots", sa.Integer(), nullable=True),
         sa.Column("is_plain", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("dialect", sa.LargeBinary(), nullable=False),
+        sa.Column("cap", sa.Integer(), nullable=False),
         sa.Column("worst_usd", sa.Double(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
         sa.Column("written_at", sa.Double(), nullable=False),
@@ -62,6 +63,13 @@ def upgrade() -> None:
         sa.Column("reply", sa.LargeBinary(), nullable=True),
         sa.Column("body", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("content", "key", "run_id"),
+    )
+    op.create_table(
+        "quirks",
+        sa.Column("run_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("amount", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("run_id", "name"),
     )
     op.create_index("ix_slips_id", "slips", ["id"])
     op.create_index(
