@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from serow.pipeline.articles import Article
-from serow.pipeline.digests import digest
 from serow.pipeline.errors import SerowError
+from serow.pipeline.marks import marks
 from serow.pipeline.topics import Example, Topic
 from serow.producer.examples import read_labelled
 from serow.producer.inputs import Input, ReadOptions
@@ -16,8 +16,6 @@ T = TypeVar("T")
 
 ORIGIN = "derived_from"
 """The column in which a synthetic row gives a mark of the row that it was rewritten from."""
-# A shorter title, such as "Editorial", may head many different articles.
-TELLING_TITLE = 25
 
 
 class Row(NamedTuple):
@@ -43,20 +41,11 @@ def name_of(source: Input) -> str:
 
 
 def marks_of(examples: Iterable[Example]) -> frozenset[str]:
-    """Two copies of an article share a mark, whatever their spacing, and even if one is cut short."""
-    marks = set()
-    for one in examples:
-        # A spreadsheet's cell may have gained an apostrophe that keeps it from being a formula.
-        title, text = (
-            "".join(part.casefold().split()).lstrip("'") for part in (one.title, one.text or one.summary)
-        )
-        telling = title if len(title) >= TELLING_TITLE or not one.text else ""
-        marks |= {digest(part).hex() for part in (telling, text) if part}
-    return frozenset(marks)
+    return frozenset(mark for one in examples for mark in marks(one.title, one.text or one.summary))
 
 
-def unseen(rows: Iterable[Row], marks: Collection[str]) -> list[Row]:
-    return [row for row in rows if not any(mark in marks for mark in row.marks)]
+def unseen(rows: Iterable[Row], known: Collection[str]) -> list[Row]:
+    return [row for row in rows if not any(mark in known for mark in row.marks)]
 
 
 def apart_from(rows: Iterable[Row], held_out: Iterable[Row]) -> list[Row]:
