@@ -18,7 +18,7 @@ from serow.pipeline.errors import SerowError
 from serow.pipeline.limits import in_dollars
 from serow.pipeline.topics import Topic
 from serow.producer.inputs import Rejected
-from serow.store import runs
+from serow.store import models, runs
 from serow.store.articles import store_articles
 from serow.store.database import Database
 from serow.store.results import Result
@@ -68,6 +68,10 @@ class Trials:
     def ask(self, topic: Topic, articles: Sequence[Article]) -> list[Result]:
         """One result for each article, in order."""
         feed = _Texts(articles, self._name)
+        if self.options.is_local:
+            # An earlier trial keeps its model, which real runs may no longer use.
+            with self._serow.database.read() as connection:
+                feed.fingerprint = (feed.fingerprint, models.adapted(connection))
         cap = self._asking.max_cost
         left = cap and max(cap - self._spent(), 0)
         asking = self._asking._replace(topics=[topic], options=self.options, max_cost=left)

@@ -71,11 +71,11 @@ def folds(examples, seed, count=5):
 
 
 def judge(learner, topic, trial, rounds=ROUNDS, adapts=True):
-    """(true, first, final) labels, as `serow run TEST --examples TAUGHT` gives them in a new database."""
+    """(true, first, final) labels, as `serow eval TEST --examples TAUGHT` gives them in a new database."""
     judged = []
     for taught, tested in trial:
         asked = replace(topic, user_examples=tuple(taught), explain=False)
-        classifier = learner.fit(asked, texts(tested) if adapts else (), rounds)
+        classifier = learner.fit(asked, texts(tested) if adapts else (), rounds, is_trial=True)
         first = learner.answers(replace(asked, reflect=()), classifier, texts(tested))
         for one, answer in zip(tested, first, strict=True):
             is_checked = answer.label in asked.reflect

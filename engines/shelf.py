@@ -9,6 +9,9 @@ class Shelf(Protocol):
     async def sample(self, size: int) -> list[tuple[str, str]]:
         """The titles and texts of the run's first articles. It raises `Postponed` while they are arriving."""
 
+    async def is_trial(self) -> bool:
+        """Whether the run only measures, in which case no other run uses a model adapted to it."""
+
     async def standing(self, lesson: bytes) -> dict[str, str]:
         """The hash of the model that serves each language until the user retrains."""
 

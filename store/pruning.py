@@ -11,6 +11,7 @@ from serow.pipeline.stages import Plan
 from serow.store.answers import load_answers
 from serow.store.database import Database
 from serow.store.jobs import load_jobs
+from serow.store.models import forget_models
 from serow.store.pages import forget_pages
 from serow.store.runs import is_finished
 from serow.store.savings import forget_savings, screens
@@ -40,6 +41,7 @@ def prune(database: Database, days: float) -> Pruned:
     cutoff = time.time() - days * 86_400
     with database.read() as connection:
         forget_pages(connection, cutoff)
+        forget_models(connection, cutoff)
         forget_savings(connection, select(runs.c.id).where(is_finished))
         pruned = Pruned(_drop_texts(connection, cutoff), _drop_answers(connection, cutoff))
         if database.path and any(pruned) and not connection.scalar(select(exists(_open_runs))):

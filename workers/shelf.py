@@ -22,6 +22,9 @@ class SqlShelf:
             raise Postponed("learning", "The local engine waits for articles to learn from.", RETRY_SECONDS)
         return sample
 
+    async def is_trial(self) -> bool:
+        return await asyncio.to_thread(self._sql.read, models.is_trial, self._run_id)
+
     async def standing(self, lesson: bytes) -> dict[str, str]:
         return await asyncio.to_thread(self._sql.read, models.standing, lesson)
 

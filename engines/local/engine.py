@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-METHOD = 1
+METHOD = 2
 """Raise it with any change to what the engine answers, so that older answers and models are not reused."""
 # About a third of a second for the encoder, so that Ctrl-C and urgent work never wait long.
 BATCH_CHARACTERS = 4_000
@@ -60,7 +60,8 @@ class LocalEngine:
         """Find the saved model for this topic and the run's language, or else make it."""
         lesson = lesson_of(topic)
         sample = await desk.shelf.sample(LARGEST_SAMPLE)
-        unlabelled = worth_studying(lesson, sample)
+        is_trial = await desk.shelf.is_trial()
+        unlabelled = await self._turns.take(desk, worth_studying, lesson, sample, is_trial)
         taught = digest(METHOD, self._reader.fingerprint, lesson)
         standing = await desk.shelf.standing(taught)
         language = UNADAPTED

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from serow.engines.local.reading import Text
+from serow.pipeline.marks import marks
 from serow.pipeline.topics import Topic
 
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 50, 300
 """Of unlabelled articles. Fewer say too little about the articles that will follow."""
+SMALLEST_FOLD, ANCHORING_EXAMPLES = 10, 30
+"""A fold stands for a larger run, so it adapts as that would, if real examples keep its curves steady."""
 
 
 class Lesson(NamedTuple):
@@ -48,10 +51,14 @@ def lesson_of(topic: Topic) -> Lesson:
     )
 
 
-def worth_studying(lesson: Lesson, unlabelled: Sequence[Text]) -> list[Text]:
-    """A run's first articles, without twins or the examples themselves; or none, if they cannot help."""
+def worth_studying(lesson: Lesson, unlabelled: Sequence[Text], is_trial: bool = False) -> list[Text]:
+    """A run's first articles, without twins or copies of the examples; or none, if they cannot help.
+
+    A copy would vouch for its example's held-out score, and new positives would fall short of it.
+    """
     if lesson.is_about_tone:
         return []
-    known = set(lesson.texts)
-    sample = [text for text in dict.fromkeys(unlabelled[:LARGEST_SAMPLE]) if text not in known]
-    return sample if len(sample) >= SMALLEST_SAMPLE else []
+    known = {mark for text in lesson.texts for mark in marks(*text)}
+    sample = [text for text in dict.fromkeys(unlabelled[:LARGEST_SAMPLE]) if known.isdisjoint(marks(*text))]
+    is_fold = is_trial and sum(lesson.is_real) >= ANCHORING_EXAMPLES
+    return sample if len(sample) >= (SMALLEST_FOLD if is_fold else SMALLEST_SAMPLE) else []

@@ -19,10 +19,12 @@ class Learner:
     def __init__(self, model: str = "local") -> None:
         self.reader = Reader(model)
 
-    def fit(self, topic: Topic, unlabelled: Sequence[Text] = (), rounds: int = ROUNDS) -> Classifier:
-        """The model that a first run over `unlabelled` would make."""
+    def fit(
+        self, topic: Topic, unlabelled: Sequence[Text] = (), rounds: int = ROUNDS, is_trial: bool = False
+    ) -> Classifier:
+        """The model that a first run over `unlabelled` would make, or an evaluation on them."""
         lesson, read = lesson_of(topic), self.reader.read
-        return learn(lesson, read(lesson.texts), read(worth_studying(lesson, unlabelled)), rounds)
+        return learn(lesson, read(lesson.texts), read(worth_studying(lesson, unlabelled, is_trial)), rounds)
 
     def probabilities(self, classifier: Classifier, texts: Sequence[Text]) -> np.ndarray:
         """A row for each text and a column for each label, before any second look."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from benchmarks.accuracy import judge, labelled, measures
 from serow.engines.local import learning
 from serow.engines.local.classifier import Classifier
+from serow.engines.local.lessons import lesson_of, worth_studying
 from serow.engines.local.verdicts import choose
 from serow.pipeline.topic_files import load_topic
 from serow.pipeline.topics import Example, Topic
@@ -78,6 +79,13 @@ def test_ten_balanced_examples_serve_at_any_true_rate(ngrams, floods, stories, p
     articles = stories(floods=positives, football=negatives, markets=negatives, cinema=negatives)
 
     assert labels(ngrams, topic, articles) == list(map(is_flood, articles))
+
+
+def test_copies_of_the_examples_are_not_studied(floods, stories):
+    examples, others = stories(floods=5, cinema=5), texts(stories(markets=50))
+    fetched_again = [(title.upper(), f"{text} Share this story.") for title, text in texts(examples)]
+
+    assert worth_studying(lesson_of(taught(floods, examples, is_flood)), fetched_again + others) == others
 
 
 def test_ngrams_learn_from_a_description_alone(ngrams, floods, stories):

@@ -14,12 +14,14 @@ from sqlalchemy import text
 
 from benchmarks.accuracy import measures
 from serow.app import Serow, SerowError
+from serow.app.evaluation.evaluating import evaluate
 from serow.app.retraining import retrain
 from serow.engines.local.encoder import Encoder
 from serow.engines.local.turns import Turns
 from serow.pipeline.errors import Postponed
 from serow.store import runs
 from serow.store.jobs import load_jobs
+from serow.store.pruning import prune
 from serow.workers.patience import PatientDatabase
 from serow.workers.shelf import SqlShelf
 
@@ -66,6 +68,51 @@ def test_later_runs_use_the_saved_model_until_it_is_retrained(serow, floods, sto
     assert all((one.label == "yes") == one.id.startswith("floods") for one in serow.results(run=again.id))
     with pytest.raises(SerowError, match="too few articles"):
         retrain(serow, small.id)
+
+
+def labelled_file(articles):
+    return saved([one | {"label": "yes" if one["id"].startswith("floods") else "no"} for one in articles])
+
+
+def stored_models(serow, table):
+    with serow.database.read() as connection:
+        return set(connection.scalars(text(f"SELECT hash FROM {table}")))
+
+
+def test_small_folds_adapt_as_a_real_run_would(on_sqlite, floods, stories):
+    path = labelled_file(stories(floods=16, cinema=44))
+
+    [found] = evaluate(on_sqlite, path, folds=2, topic=floods, model=NGRAMS)
+
+    assert found.f1 == 1
+    # Only an adapted model of a trial does not stand.
+    assert (len(stored_models(on_sqlite, "models")), stored_models(on_sqlite, "standing_models")) == (
+        2,
+        set(),
+    )
+
+
+def test_a_repeated_evaluation_measures_the_model_that_now_stands(on_sqlite, floods, stories):
+    path, asking = labelled_file(stories(floods=2, cinema=2)), {"topic": floods, "model": NGRAMS}
+
+    def measured():
+        [found] = evaluate(on_sqlite, path, **asking)
+        return model_of(on_sqlite, on_sqlite.status(found.bill.runs[0]))
+
+    first, second = (on_sqlite.run(saved(stories(floods=10, markets=45)), **asking) for _ in range(2))
+    assert measured() == model_of(on_sqlite, first)
+    again = retrain(on_sqlite, second.id)
+    assert measured() == model_of(on_sqlite, again) != model_of(on_sqlite, first)
+
+
+def test_pruning_drops_the_old_models_of_trials_only(serow, floods, stories):
+    used = model_of(serow, serow.run(saved(stories(floods=2)), topic=floods, model=NGRAMS))
+    evaluate(serow, labelled_file(stories(floods=4, cinema=4)), folds=2, topic=floods, model=NGRAMS)
+
+    prune(serow.database, days=1)
+    assert len(stored_models(serow, "models")) == 3
+    prune(serow.database, days=0)
+    assert stored_models(serow, "models") == stored_models(serow, "standing_models") == {used}
 
 
 def test_each_language_has_its_own_model(on_sqlite, floods, stories):
