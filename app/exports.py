@@ -3,6 +3,8 @@
 import csv
 import io
 import pickle
+import secrets
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -113,15 +115,18 @@ def write_rows(rows: Rows, path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole."""
-    if path.is_symlink() or (path.exists() and not path.is_file()):
+    if path.exists() and not path.is_file():
         with path.open("wb") as device:
             yield device
         return
     if not path.parent.is_dir():
         raise SerowError(f"There is no folder {path.parent} to write {path.name} in.")
-    draft = path.with_name(f".{path.name}.part")
+    path = path.resolve()
+    draft = path.with_name(f".serow-{secrets.token_hex(4)}.part")
     try:
-        with draft.open("wb") as file:
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
             yield file
         draft.replace(path)
     finally:

@@ -81,6 +81,13 @@ def last_uses(connection: Connection) -> dict[str, Use]:
     return uses
 
 
+def versions_run(connection: Connection, run_id: int | None = None) -> dict[str, str]:
+    """The topic's name for each version that any run, or this one, has used. The latest come first."""
+    used = select(jobs.c.version, jobs.c.topic).group_by(jobs.c.version, jobs.c.topic)
+    used = used if run_id is None else used.where(jobs.c.run_id == run_id)
+    return {row.version: row.topic for row in connection.execute(used.order_by(func.max(jobs.c.id).desc()))}
+
+
 def load_versions(connection: Connection, versions: Collection[str]) -> dict[str, Topic]:
     found = {version: topic for version in versions if (topic := _remembered.get(version))}
     if absent := set(versions) - found.keys():

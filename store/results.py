@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, selec
 
 from serow.store.database import Database
 from serow.store.reviews import its_review, reviews
-from serow.store.schema import articles, counters, jobs, outcomes
+from serow.store.schema import articles, counters, jobs, outcomes, work
 
 PAGE = 500
 # One page looks at no more changes than this, so that a narrow selection answers as quickly as a wide one.
@@ -158,6 +158,21 @@ def read_results(database: Database, selection: Selection) -> Iterator[Result]:
     while page.more:
         page = read_page(database, selection._replace(after=page.cursor))
         yield from page.results
+
+
+def read_in_input_order(database: Database, selection: Selection) -> Iterator[Result]:
+    """Run by run, as the articles were read. What changes meanwhile follows at the end, so none is missed."""
+    with database.read() as connection:
+        head = read_counter(connection, "change")
+        last = connection.scalar(select(func.max(work.c.id))) or 0
+    its_work = (work.c.job_id == outcomes.c.job_id) & (work.c.article_id == outcomes.c.article_id)
+    query = select_results().join(work, its_work).where(*selection.conditions(), outcomes.c.change <= head)
+    for start in range(1, last + 1, PAGE):
+        with database.read() as connection:
+            page = query.where(work.c.id.between(start, start + PAGE - 1)).order_by(work.c.id)
+            rows = connection.execute(page).all()
+        yield from map(as_result, rows)
+    yield from read_results(database, selection._replace(after=head))
 
 
 def current_of(topic: str, subjects: Collection[int]) -> list[ColumnElement[bool]]:

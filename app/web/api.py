@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from serow.app.own_topics import known_topic
+from serow.app.selecting import checked
 from serow.app.web.visits import Page as Handler
 from serow.app.web.visits import Routes, Visit
 from serow.store.listing import Filter, list_stories
@@ -68,7 +69,7 @@ def results(visit: Visit, asked: Changes) -> Page:
     """New and changed results, in the order of their changes. Pass `cursor` as the next `after`."""
     since = asked.since.isoformat() if asked.since else None
     selection = Selection(asked.topic, asked.label, asked.run, since, after=asked.after)
-    return read_page(visit.database, selection, asked.limit)
+    return read_page(visit.database, checked(visit.serow, selection), asked.limit)
 
 
 def search(visit: Visit, asked: Filter) -> Stories:

@@ -8,11 +8,17 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 from sqlalchemy import text
+from typer import BadParameter
 
-from serow.app import exports
+from serow.app import SerowError, exports
+from serow.app.cli.outputs import destination
 from serow.app.exports import replacing, write_results, write_rows
 from serow.app.reviews import review
-from tests.support.results import NO, plant
+from serow.app.selecting import checked, topic_named
+from serow.pipeline.topic_files import topic_toml
+from serow.store import results
+from serow.store.results import Selection, read_in_input_order
+from tests.support.results import NO, WILDLIFE, plant
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "{=A1}", "<r></r></is><f>1+1</f><is><r></r>"]
 
@@ -112,3 +118,57 @@ def test_export_after_gives_only_what_changed(laptop, cli):
     cursor = laptop.changes().cursor
     review(laptop, tiger, "wildlife", NO)
     assert [(row["title"], row["label"]) for row in cli.rows("export", "--after", cursor)] == [("tiger", NO)]
+    assert [row["title"] for row in cli.rows("export", "--topic", "wildlife")] == ["tiger", "rhino"]
+
+
+def test_rows_keep_the_order_of_their_sheet(serow, serve, monkeypatch):
+    monkeypatch.setattr(results, "PAGE", 2)
+    plant(serow, {"title": "c"}, {"title": "old"})
+    first, *_ = plant(serow, {"title": "a"}, {"title": "b", "label": None}, {"title": "c"}, {"title": "d"})
+    review(serow, first, "wildlife", NO)
+    assert [one.title for one in read_in_input_order(serow.database, Selection())] == ["old", *"abcd"]
+    sheet = pd.read_csv(io.BytesIO(serve(serow).get("/download?run=2&format=csv").content))
+    assert sheet.title.tolist() == list("abcd")
+
+
+def test_what_changes_during_an_export_is_not_missed(laptop, monkeypatch):
+    monkeypatch.setattr(results, "PAGE", 1)
+    tiger, rhino = plant(laptop, {"title": "tiger"}, {"title": "rhino"})
+    rows = read_in_input_order(laptop.database, Selection())
+    next(rows)
+    for one in (rhino, tiger):
+        review(laptop, one, "wildlife", NO)
+    assert [(one.title, one.label) for one in rows] == [("rhino", NO), ("tiger", NO)]
+
+
+def test_a_mistyped_filter_is_an_error(serow, serve):
+    plant(serow, {"title": "football", "label": NO})
+    Path("mine.toml").write_text(topic_toml(WILDLIFE))
+    assert [topic_named(serow.database, one) for one in ("mine.toml", "mine", "wildlife")] == ["wildlife"] * 3
+    assert checked(serow, Selection("wildlife", "Not relevant")).label == NO
+    with pytest.raises(SerowError, match=r"one of: relevant, not_relevant\."):
+        checked(serow, Selection(label="relevent"))
+    client = serve(serow)
+    for query in ("label=relevent", "topic=wildlif", "run=9"):
+        assert client.get(f"/api/results?{query}").status_code == 400
+
+
+def test_a_linked_file_is_replaced_whole_and_stays_private():
+    Path("real.csv").write_text("last week's")
+    Path("real.csv").chmod(0o600)
+    Path("out.csv").symlink_to("real.csv")
+    with pytest.raises(KeyboardInterrupt), replacing(Path("out.csv")):
+        raise KeyboardInterrupt
+    assert Path("real.csv").read_text() == "last week's"
+    with replacing(Path("out.csv")) as file:
+        file.write(b"new")
+    assert (Path("real.csv").read_text(), Path("real.csv").stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_neither_the_database_nor_an_input_is_overwritten(laptop):
+    for name in ("news.csv", "more.csv"):
+        Path(name).write_text(f"title\nTigers in {name}")
+    laptop.enqueue("news.csv", "more.csv")
+    for name in ("serow.db", "serow.db-wal", "news.csv", "more.csv"):
+        with pytest.raises(BadParameter, match="Name another file"):
+            destination(laptop, Path(name).absolute())

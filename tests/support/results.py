@@ -12,6 +12,8 @@ from serow.store import runs
 from serow.store.articles import store_articles
 from serow.store.jobs import load_jobs
 from serow.store.outcomes import Ending, record_outcomes
+from serow.store.schema import work
+from serow.store.sql import insert_rows
 
 YES, NO = "relevant", "not_relevant"
 WILDLIFE = Topic(
@@ -38,7 +40,11 @@ def plant(serow, *rows, job=None):
     fields = Article.__struct_fields__
     articles = [Article(**{name: row[name] for name in row if name in fields}) for row in rows]
     with serow.database.write() as connection:
-        ids = [one.id for one in store_articles(connection, articles)]
+        stored = store_articles(connection, articles)
+        ids = [one.id for one in stored]
+        done = [(job.run_id, job.id, one.id, one.content, "done") for one in stored]
+        names = ("run_id", "job_id", "article_id", "content", "state")
+        insert_rows(connection, work, names, done, "ON CONFLICT DO NOTHING")
         record_outcomes(
             connection, job, [Ending(at, at, _outcome(row)) for at, row in zip(ids, rows, strict=True)]
         )

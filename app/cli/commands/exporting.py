@@ -1,11 +1,10 @@
 """The command that writes results out."""
 
-import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
-from typer import BadParameter, Option, Typer
+from typer import Option, Typer
 
 from serow.app.cli.connecting import Flags, opened, place_options
 from serow.app.cli.groups import with_options
@@ -22,27 +21,29 @@ def export(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE")] = None,
     label: Annotated[str | None, Option(help="Only this label.")] = None,
-    topic: Annotated[str | None, Option(help="Only this topic.")] = None,
+    topic: Annotated[str | None, Option(metavar="NAME|FILE", help="Only this topic.")] = None,
     run: Annotated[int | None, Option(help="This run's results, current or not.")] = None,
     since: Annotated[
         datetime | None, Option(formats=["%Y-%m-%d"], metavar="DATE", help="Published then or later.")
     ] = None,
     after: Annotated[
-        int,
-        Option(min=0, max=2**62, metavar="CHANGE", help="Only what is new or changed since this `change`."),
-    ] = 0,
+        int | None,
+        Option(
+            min=0, max=2**62, metavar="CHANGE", help="What is new or changed since, in order of `change`."
+        ),
+    ] = None,
 ) -> None:
     """Write the current row for each article and topic."""
-    from serow.app.exports import WRITERS, replacing, write_results
+    from serow.app.cli.outputs import chosen_format, destination
+    from serow.app.exports import WRITERS, write_results
+    from serow.app.selecting import checked, topic_named
+    from serow.store.results import Selection, read_in_input_order, read_results
 
-    form = (form or (output and output.suffix[1:]) or "jsonl").lower()
-    if form not in WRITERS:
-        raise BadParameter(f"'{form}' is none of: {', '.join(WRITERS)}. Choose one with --format.")
-    if form in ("xlsx", "parquet") and not output and sys.stdout.isatty():
-        raise BadParameter(f"{form} is not text. Name a file with -o.")
+    form = chosen_format(form, output, list(WRITERS))
     with opened(place, create=False) as serow:
-        if output and output.resolve() == serow.database.path:
-            raise BadParameter("that file is the database. Name another with -o.")
-        results = serow.results(topic=topic, label=label, run=run, since=since and since.date(), after=after)
-        with replacing(output) if output else sys.stdout.buffer as file:
-            write_results(results, file, form)
+        topic = topic and topic_named(serow.database, topic)
+        day = since.date().isoformat() if since else None
+        selection = checked(serow, Selection(topic, label, run, day, after=after or 0))
+        read = read_in_input_order if after is None else read_results
+        with destination(serow, output) as file:
+            write_results(read(serow.database, selection), file, form)

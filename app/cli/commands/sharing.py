@@ -1,6 +1,5 @@
 """The commands that send results to people, and take their labels back."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -31,20 +30,18 @@ def digest(
 ) -> None:
     """What is new and relevant since the last digest."""
     from serow.app import digests
+    from serow.app.cli.outputs import chosen_format, destination
     from serow.app.cli.progress import EXIT_WITH_FAILURES
     from serow.app.cli.terminal import say
     from serow.app.digests.formats import FORMATS
     from serow.app.digests.settings import digest_settings
-    from serow.app.exports import replacing
+    from serow.app.selecting import topic_named
 
     if send and (form or output or preview):
         raise BadParameter("--send delivers by e-mail or webhook, and takes no --format, -o or --preview.")
-    form = (form or (output and output.suffix[1:]) or "md").lower().replace("markdown", "md")
-    if form not in FORMATS:
-        raise BadParameter(f"'{form}' is none of: {', '.join(FORMATS)}. Choose one with --format.")
-    if form == "xlsx" and not output and sys.stdout.isatty():
-        raise BadParameter("xlsx is not text. Name a file with -o.")
+    form = chosen_format(form, output, list(FORMATS))
     with opened(place | endpoint, create=False) as serow:
+        topic = topic and [topic_named(serow.database, one) for one in topic]
         settings = digest_settings(serow.settings, **given(topics=topic, language=language, model=model))
         if send:
             errors = digests.send(serow, settings)
@@ -56,7 +53,7 @@ def digest(
             say("Nothing is new since the last digest.")
             if output and output.exists():
                 return
-        with replacing(output) if output else sys.stdout.buffer as file:
+        with destination(serow, output) as file:
             file.write(FORMATS[form](made))
         if not preview:
             digests.mark_told(serow, made)
@@ -73,9 +70,10 @@ def import_reviews(
     from serow.app import review_sheets
     from serow.app.cli.progress import EXIT_WITH_FAILURES
     from serow.app.cli.terminal import say
+    from serow.app.selecting import topic_named
 
     with opened(place, create=False) as serow:
-        report = review_sheets.import_reviews(serow, sheet, topic)
+        report = review_sheets.import_reviews(serow, sheet, topic and topic_named(serow.database, topic))
     for problem in report.problems:
         say(f"Rejected {problem}", "yellow")
     say(str(report))

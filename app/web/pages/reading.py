@@ -10,11 +10,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from serow.app.exports import write_results
+from serow.app.selecting import checked
 from serow.app.web.visits import Routes, Visit
 from serow.store.database import Database
 from serow.store.entries import FOUND
 from serow.store.listing import Filter, Item, count_by, entry_of, list_results, list_stories, load_items
-from serow.store.results import PAGE, Result
+from serow.store.results import PAGE, Result, Selection, read_in_input_order
 
 SIZE = 30
 OFFERED = 200
@@ -28,6 +29,7 @@ class Chosen(Struct):
 
 class Download(Struct):
     format: Literal["xlsx", "csv"] = "xlsx"
+    run: SerowId | None = None
 
 
 def front(visit: Visit) -> web.Response:
@@ -61,14 +63,18 @@ def load_item(visit: Visit, *serow_ids: int) -> Item:
 
 
 def download(visit: Visit) -> web.Response:
-    """All that the front page lists under its filters."""
-    form = visit.read(Download).format
+    """All that the front page lists under its filters, or else every row of one run, in its input's order."""
+    asked = visit.read(Download)
+    if asked.run:
+        results = read_in_input_order(visit.database, checked(visit.serow, Selection(run=asked.run)))
+    else:
+        results = _listed(visit.database, _filter(visit), visit.miss_less)
     with tempfile.TemporaryFile() as draft:
-        write_results(_listed(visit.database, _filter(visit), visit.miss_less), cast(BinaryIO, draft), form)
+        write_results(results, cast(BinaryIO, draft), asked.format)
         # The file lasts until the reply closes this second handle.
         file = os.fdopen(os.dup(draft.fileno()), "rb")
     file.seek(0)
-    headers = {"Content-Disposition": f'attachment; filename="serow.{form}"'}
+    headers = {"Content-Disposition": f'attachment; filename="serow.{asked.format}"'}
     return web.Response(body=file, content_type="application/octet-stream", headers=headers)
 
 
