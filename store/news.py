@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from serow.store.entries import Entry, entries, key_at
+from serow.store.entries import SERIAL_MASK, Entry, entries, key_at
 from serow.store.listing import Item, by_story, load_items
 
 
@@ -22,6 +22,8 @@ class News(NamedTuple):
     """Older results that have become positive, by a rerun or a review."""
     lost: int
     failed: int
+    newly_failed: int
+    """These are news too: a week in which everything failed must not pass for a quiet one."""
 
     @property
     def listed(self) -> list[Item]:
@@ -29,7 +31,7 @@ class News(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.new or self.backfilled or self.gained or self.lost)
+        return not (self.new or self.backfilled or self.gained or self.lost or self.newly_failed)
 
 
 def news_of(
@@ -41,7 +43,11 @@ def news_of(
     read = its.labelled.between(changes.start, changes.stop - 1)
     turned = (its.labelled < changes.start) & its[f"{when}turned"].between(changes.start, changes.stop - 1)
     new = read & found & is_recent
-    kinds = (read, new, read & found & ~is_recent, turned & found, turned & ~found, its.label == "failed")
+    failed = its.label == "failed"
+    # A key ends in the number of the entry's first change.
+    is_first_seen = its.key.bitwise_and(SERIAL_MASK).between(changes.start, changes.stop - 1)
+    backfilled = read & found & ~is_recent
+    kinds = (read, new, backfilled, turned & found, turned & ~found, failed, failed & is_first_seen)
     counts = connection.execute(
         select(*(func.count().filter(one) for one in kinds)).where(its.topic == topic)
     ).one()

@@ -16,6 +16,7 @@ from serow.store.listing import Item
 from serow.store.news import News
 
 LONGEST_SUMMARY = 700
+MOST_COPIES = 10
 # Slack cuts a message at 40,000 characters, and Mattermost at 16,383.
 LONGEST_MESSAGE = 12_000
 
@@ -111,8 +112,10 @@ def _blocks(
             result = story.result
             about = [escape(one) for one in (shorten(result.source, 80), day(story.day)) if one]
             also = [
-                linked(one, shorten(one.result.source or headline(one.result), 80)) for one in story.copies
+                linked(one, shorten(one.result.source or headline(one.result), 80))
+                for one in story.copies[:MOST_COPIES]
             ]
+            also += [f"{len(story.copies) - len(also):,} more"] * (len(story.copies) > len(also))
             lines = (
                 title.format(linked(story, headline(result))),
                 escape(shorten(digest.translations.get(result.title), LONGEST_SUMMARY)),

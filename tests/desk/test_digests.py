@@ -2,6 +2,8 @@ import email
 import email.policy
 import io
 import json
+import ssl
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -171,6 +173,56 @@ def test_mail_has_text_html_and_a_sheet(laptop, mailbox, monkeypatch):
     sheet = pd.read_excel(io.BytesIO(next(message.iter_attachments()).get_content()), engine="calamine")
     assert sheet.title.tolist() == ["गैँडा उद्धार"] and sheet.review.isna().all()
     assert mailbox.logins[0] == (b"me@example.org", b"open sesame")
+
+
+@pytest.fixture
+def tls():
+    """A server's context, with a certificate that nobody trusts yet."""
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=mail"
+    subprocess.run([*make.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True, capture_output=True)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain("cert.pem", "key.pem")
+    return context
+
+
+@pytest.mark.parametrize(("scheme", "option"), [("smtp", "tls_context"), ("smtps", "ssl_context")])
+def test_a_password_goes_only_to_a_trusted_server_over_tls(laptop, mailbox, tls, scheme, option, monkeypatch):
+    def send(port):
+        laptop.settings.digest |= {"to": "a@example.org", "smtp": f"{scheme}://me@127.0.0.1:{port}"}
+        return digests.send(laptop)["a@example.org"]
+
+    monkeypatch.setattr(sending, "is_loopback", lambda host: False)
+    monkeypatch.setenv("SEROW_SMTP_PASSWORD", "open sesame")
+    plant(laptop, {"title": "गैँडा"})
+    options = {option: tls, "authenticator": mailbox.authenticate, "auth_require_tls": False}
+    secure = Controller(mailbox, "127.0.0.1", free_port(), ready_timeout=60, **options)
+    secure.start()
+    try:
+        assert send(mailbox.port)
+        assert "CERTIFICATE_VERIFY_FAILED" in send(secure.port)
+        assert not mailbox.logins and not mailbox.messages
+        monkeypatch.setenv("SSL_CERT_FILE", "cert.pem")
+        assert send(secure.port) is None
+    finally:
+        secure.stop()
+    assert mailbox.logins == [(b"me", b"open sesame")]
+    assert ["गैँडा" in text for text in mailbox.texts("a@example.org")] == [True]
+
+
+def test_a_week_of_failures_is_not_a_quiet_week(serow):
+    plant(serow, {"title": "tiger"})
+    told(serow)
+    plant(serow, {"title": "rhino", "label": None})
+    assert not told(serow).is_empty
+    assert told(serow).is_empty
+
+
+def test_a_story_with_many_copies_fits_a_message(laptop):
+    text = "Rangers rescued two rhino calves from the flooded river and took them to the wildlife hospital."
+    copies = ({"title": "Rhinos", "text": text, "url": f"https://news.example/{at:0200}"} for at in range(80))
+    plant(laptop, *copies)
+    (message,) = formats.as_messages(digests.compose(laptop))
+    assert ", 69 more" in message and len(message) < formats.LONGEST_MESSAGE
 
 
 def test_a_failed_delivery_is_retried_and_loses_nothing(laptop, mailbox, later):
