@@ -74,6 +74,20 @@ def test_the_list_is_reviewed_by_keyboard_alone(laptop, serve, page):
     expect(page.locator(".card h2")).to_have_text(["बाघ"])
 
 
+def test_a_note_gives_no_label_to_a_failure(laptop, serve, page):
+    plant(laptop, {"title": "tiger", "label": None})
+    client = serve(laptop)
+    client.get("/")
+    page.goto(f"{client.url}/article?id=1")
+    page.keyboard.press("n")
+    expect(page.locator(".note[open] input")).to_be_focused()
+    page.keyboard.type("a football club\n")
+    assert page.locator("[aria-busy], .undo").count() == 0
+    page.get_by_role("button", name="Mark not relevant").click()
+    expect(page.locator(".undo")).to_have_count(1)
+    assert reviews(laptop) == {"tiger": (NO, "a football club")}
+
+
 def test_a_review_that_was_not_saved_says_so(laptop, serve, page):
     plant(laptop, {"title": "tiger"})
     client = serve(laptop)

@@ -298,3 +298,15 @@ def test_an_uploaded_link_reaches_no_private_address(laptop, serve):
         assert laptop.status().pages.rejected == 1 and not news.requests
     finally:
         news.close()
+
+
+def test_reviewing_a_story_keeps_a_copys_own_note(laptop, serve):
+    first, copy, _ = plant(laptop, {"title": "rhino"}, {"title": "copy"}, {"title": "another"})
+    client = serve(laptop)
+    client.submit("/reviews", id=copy, label=YES, note="Has the ranger's name")
+    client.submit("/reviews", id=first, copies="2 3", label=NO, note="Old news")
+    assert {one.title: (one.review, one.review_note) for one in laptop.results()} == {
+        "rhino": (NO, "Old news"),
+        "copy": (NO, "Has the ranger's name"),
+        "another": (NO, "Old news"),
+    }

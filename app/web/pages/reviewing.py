@@ -61,13 +61,16 @@ def queue(visit: Visit) -> web.Response:
 def save(visit: Visit) -> web.Response:
     verdict, name = visit.read(Verdict), visit.topic.name
     group = [verdict.id, *map(int, verdict.copies.split())]
-    before = load_item(visit, verdict.id).result
+    story = load_item(visit, *group)
+    before = story.result
     pool: reviews.Pool | None = ("week" if verdict.week else "topic") if verdict.view == "queue" else None
-    for serow_id in group:
+    for one in (before, *(copy.result for copy in story.copies)):
+        # A copy keeps a note of its own.
+        note = one.review_note if one.review_note and one.review_note != before.review_note else verdict.note
         if verdict.label:
-            reviews.review(visit.serow, serow_id, name, verdict.label, verdict.note, pool)
+            reviews.review(visit.serow, one.serow_id, name, verdict.label, note, pool)
         else:
-            reviews.undo_review(visit.serow, serow_id, name)
+            reviews.undo_review(visit.serow, one.serow_id, name)
     visit.site.settle()
     if verdict.view == "queue":
         last = verdict.label and verdict.id
