@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Row, Select, case, func, select
 
 from serow.store.database import Database
 from serow.store.reviews import its_review, reviews
@@ -96,7 +96,8 @@ class Selection(NamedTuple):
     """A `change` number."""
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
-        yield outcomes.c.is_current if self.run is None else jobs.c.run_id == self.run
+        # Without the sum, SQLite reads and sorts the whole run for every page.
+        yield outcomes.c.is_current if self.run is None else jobs.c.run_id + 0 == self.run
         if self.topic:
             yield outcomes.c.topic == self.topic
         if self.label:
@@ -154,25 +155,49 @@ def read_page(database: Database, selection: Selection, limit: int = PAGE) -> Pa
 
 def read_results(database: Database, selection: Selection) -> Iterator[Result]:
     """In the order of their changes, a page at a time, holding no lock between pages."""
-    page = Page([], selection.after, more=True)
-    while page.more:
-        page = read_page(database, selection._replace(after=page.cursor))
-        yield from page.results
+    cursor = selection.after
+    # Results that change meanwhile move past the span's end, so it is measured again.
+    while cursor < (span := _span(database, outcomes.c.change, selection.run))[-1]:
+        cursor = max(cursor, span.start - 1)
+        while cursor < span[-1]:
+            page = read_page(database, selection._replace(after=cursor))
+            yield from page.results
+            cursor = page.cursor
+        if not page.more:
+            return
 
 
 def read_in_input_order(database: Database, selection: Selection) -> Iterator[Result]:
     """Run by run, as the articles were read. What changes meanwhile follows at the end, so none is missed."""
     with database.read() as connection:
         head = read_counter(connection, "change")
-        last = connection.scalar(select(func.max(work.c.id))) or 0
-    its_work = (work.c.job_id == outcomes.c.job_id) & (work.c.article_id == outcomes.c.article_id)
-    query = select_results().join(work, its_work).where(*selection.conditions(), outcomes.c.change <= head)
-    for start in range(1, last + 1, PAGE):
+    its_outcome = (outcomes.c.job_id == work.c.job_id, outcomes.c.article_id == work.c.article_id)
+    # Not a join, which PostgreSQL plans badly until it has statistics on a new table.
+    numbers = select(select(outcomes.c.change).where(*its_outcome).scalar_subquery()).order_by(work.c.id)
+    query = select_results().where(*selection.conditions())
+    for start in _span(database, work.c.id, selection.run)[::PAGE]:
         with database.read() as connection:
-            page = query.where(work.c.id.between(start, start + PAGE - 1)).order_by(work.c.id)
-            rows = connection.execute(page).all()
-        yield from map(as_result, rows)
-    yield from read_results(database, selection._replace(after=head))
+            page = connection.scalars(numbers.where(work.c.id.between(start, start + PAGE - 1)))
+            changes = [change for change in page if change and selection.after < change <= head]
+            rows = {
+                row.change: row for row in connection.execute(query.where(outcomes.c.change.in_(changes)))
+            }
+        yield from (as_result(rows[change]) for change in changes if change in rows)
+    yield from read_results(database, selection._replace(after=max(head, selection.after)))
+
+
+def _span(database: Database, key: Column[int], run: int | None) -> range:
+    """From the first key to the last: of the whole table, or of a run's rows."""
+    its = [] if run is None else [key.table.c.job_id.in_(_jobs_of(run))]
+    # The sum keeps the planner from walking the table from its end in search of the run.
+    ends = (select(end(key + 0 if its else key)).where(*its) for end in (func.min, func.max))
+    with database.read() as connection:
+        first, last = (connection.scalar(one) or 0 for one in ends)
+    return range(first, last + 1)
+
+
+def _jobs_of(run: int) -> Select[Any]:
+    return select(jobs.c.id).where(jobs.c.run_id == run).correlate(None)
 
 
 def current_of(topic: str, subjects: Collection[int]) -> list[ColumnElement[bool]]:
@@ -180,9 +205,10 @@ def current_of(topic: str, subjects: Collection[int]) -> list[ColumnElement[bool
 
 
 def count_results(connection: Connection, selection: Selection) -> int:
-    return connection.execute(
-        select(func.count()).select_from(joined).where(*selection.conditions())
-    ).scalar_one()
+    query = select(func.count()).select_from(joined).where(*selection.conditions())
+    if selection.run is not None:
+        query = query.where(outcomes.c.job_id.in_(_jobs_of(selection.run)))
+    return connection.execute(query).scalar_one()
 
 
 def reviewed_results(connection: Connection, topic: str, limit: int) -> list[Result]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
-from sqlalchemy import text
+from sqlalchemy import event, text
 from typer import BadParameter
 
 from serow.app import SerowError, exports
@@ -172,3 +172,24 @@ def test_neither_the_database_nor_an_input_is_overwritten(laptop):
     for name in ("serow.db", "serow.db-wal", "news.csv", "more.csv"):
         with pytest.raises(BadParameter, match="Name another file"):
             destination(laptop, Path(name).absolute())
+
+
+@pytest.mark.parametrize("read", [results.read_results, read_in_input_order])
+def test_reading_a_run_takes_steps_in_proportion_to_its_size(laptop, read, monkeypatch):
+    monkeypatch.setattr(results, "PAGE", 20)
+    monkeypatch.setattr(results.read_page, "__defaults__", (20,))
+    sizes, steps = (200, 800, 200), []
+    for run, size in enumerate(sizes):
+        plant(laptop, *({"title": f"{run} {at}"} for at in range(size)))
+    laptop.database.engine.dispose()
+
+    @event.listens_for(laptop.database.engine, "connect")
+    def count_steps(connection, _):
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+
+    each = []
+    for run, size in enumerate(sizes, 1):
+        steps.clear()
+        assert len(list(read(laptop.database, Selection(run=run)))) == size
+        each.append(len(steps) / size)
+    assert max(each) < 1.3 * min(each)
