@@ -17,6 +17,7 @@ from serow.store.slips import count_batched
 # Each round of batches may take a day, and uses only a part of what is left. So a batch run reserves a
 # multiple of what its articles have cost, and does not go after the last tenth of a limit that it will reach.
 MARGIN, LAST_SHARE = 2, 0.1
+NEARLY_AS_CHEAP = 1.1
 
 
 class Admission(NamedTuple):
@@ -51,7 +52,8 @@ class Admission(NamedTuple):
         if not is_idle:
             return [], 0
         # The last of the money goes to one article at a time, until a call is refused and the run pauses.
-        at = next((at for at, cost in enumerate(costs) if cost <= free), 0)
+        # A long article is passed over, as its first call would end the run while shorter ones still fit.
+        at = next(at for at, cost in enumerate(costs) if cost <= max(free, NEARLY_AS_CHEAP * min(costs)))
         return [due[at]], costs[at]
 
     def _costs(self, connection: Connection, due: Sequence[Row[Any]]) -> list[float]:

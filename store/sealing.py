@@ -22,6 +22,8 @@ MOST_CALLS, MOST_BYTES = 50_000, 200_000_000
 # Slips are sent once no more have come for this long: the first while no work is under way, else the second.
 QUIET_SECONDS, LONGEST_QUIET_SECONDS = 0.5, 30
 PAGE = 5000
+SPARED_SHARE = 0.1
+"""Of what is left of a budget, the part that no batch holds, so that other runs need not wait a day."""
 
 
 def batching_runs(connection: Connection, scope: Collection[int] | None) -> list[Row[Any]]:
@@ -55,6 +57,8 @@ def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudge
     take_numbers(connection, "dispatch")
     limits, room = money.accounts(connection, run_id, budget), _room(connection, run_id)
     free = min((one.left - one.held for one in limits), default=float("inf"))
+    shared = (one.left * (1 - SPARED_SHARE) - one.held for one in limits if one.name != "cap")
+    fair, is_alone = min([free, *shared]), not connection.scalar(select(exists().where(*_open_of(run_id))))
     # Later stages go first, so that the last of the money finishes articles.
     unsent = connection.execute(
         select(slips.c.id, slips.c.size, slips.c.worst_usd)
@@ -64,13 +68,15 @@ def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudge
     ).all()
     ids, size, usd = list[bytes](), 0, 0.0
     for slip in unsent:
-        if usd + slip.worst_usd > free or size + slip.size > (room if ids or not room else MOST_BYTES):
+        if usd + slip.worst_usd > (free if is_alone and not ids else fair):
+            break
+        if size + slip.size > (room if ids or not room else MOST_BYTES):
             break
         ids.append(slip.id)
         size, usd = size + slip.size, usd + slip.worst_usd
     if not ids:
         refusal = unsent and money.refusal(limits, run_id, unsent[0].worst_usd)
-        if isinstance(refusal, Blocked) and not connection.scalar(select(exists().where(*_open_of(run_id)))):
+        if isinstance(refusal, Blocked) and is_alone:
             pause(connection, run_id, str(refusal))
         return
     name = secrets.token_hex(8)

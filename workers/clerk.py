@@ -26,12 +26,15 @@ class Clerk:
         self._settings, self._sql = settings, sql
         self._remotes: dict[str, Remote] = {}
         self._models: dict[int, str] = {}
+        self._mentioned: set[str] = set()
         self._complaint = ""
 
     def tend(self, scope: Collection[int] | None, at_once: bool = False) -> bool:
         """One round. False if no run in the scope has to do with batches."""
         sql = self._sql
-        if not (batching := sql.read(sealing.batching_runs, scope)):
+        batching = sql.read(sealing.batching_runs, scope)
+        # Under a budget, any run may be waiting for the money that a stopped command's batch holds.
+        if not (batching or (scope and self._settings.budget)):
             return False
         for run in batching:
             if run.state in ("finished", "cancelled"):
@@ -47,7 +50,13 @@ class Clerk:
             wait = min(max(batch.age / 10, SHORTEST_WAIT * 2**batch.setbacks), LONGEST_WAIT)
             if sql.write(batches.claim, batch, wait):
                 self._visit(batch, wait, is_own)
-        return True
+            if not is_own and self._settings.budget and batch.name not in self._mentioned:
+                self._mentioned.add(batch.name)
+                log.warning(
+                    "A batch of run %d holds part of the budget until it is back. Other work may wait.",
+                    batch.run_id,
+                )
+        return bool(batching)
 
     def close(self) -> None:
         for remote in self._remotes.values():

@@ -261,6 +261,16 @@ def test_a_tight_cap_is_used_in_few_rounds(lite, provider, batch_api):
     assert lite.wait(lite.resume(max_cost=5).id).state == "finished" and repeats(provider) == 0
 
 
+def test_a_stopped_commands_batch_does_not_hold_the_budget_for_ever(provider, batch_api):
+    with Serow(budget={"total_usd": 0.01}) as serow:
+        stop_in_progress(serow, batch_api, news_file(30), summarize=False, reflect=False)
+        batch_api.is_held = False
+        long = [one | {"text": FILLER * 30} for one in news(1, "Long")]
+
+        assert serow.run(long, model=MODEL).state == "finished"
+        assert serow.status(1).batches == 0 and len(batch_api.sizes) == 1
+
+
 def test_a_batch_holds_its_worst_case_against_the_budget(provider, batch_api):
     with Serow(budget={"total_usd": 0.01}) as serow, ThreadPoolExecutor(1) as thread:
         stop_in_progress(serow, batch_api, news_file(300), summarize=False, reflect=False)

@@ -39,6 +39,14 @@ def test_a_run_pauses_at_its_cap_and_goes_on_under_a_higher_one(serow, provider)
     assert repeats(provider) == 0
 
 
+def test_a_long_article_does_not_end_a_run_while_shorter_ones_fit(lite, provider):
+    articles = news(6)
+    articles[0]["text"] += FILLER * 30
+    status = lite.run(articles, model=MODEL, max_cost=0.002)
+
+    assert status.done >= 2 and provider.bill <= 0.002
+
+
 def long_articles(provider):
     provider.window = 4000
     return {"inputs": [one | {"text": f"{one['text']} {FILLER * 30}"} for one in news(40)]}
