@@ -63,6 +63,7 @@ def test_files_are_split_at_the_limits(lite, provider, batch_api, monkeypatch):
     assert max(batch_api.sizes) == 12 and len(batch_api.sizes) > 7
 
 
+@pytest.mark.slow
 def test_batches_shrink_to_what_the_provider_takes(lite, provider, batch_api):
     batch_api.most_bytes, batch_api.queue_bytes = 100_000, 40_000
 
@@ -271,6 +272,7 @@ def test_a_stopped_commands_batch_does_not_hold_the_budget_for_ever(provider, ba
         assert serow.status(1).batches == 0 and len(batch_api.sizes) == 1
 
 
+@pytest.mark.slow
 def test_a_batch_holds_its_worst_case_against_the_budget(provider, batch_api):
     with Serow(budget={"total_usd": 0.01}) as serow, ThreadPoolExecutor(1) as thread:
         stop_in_progress(serow, batch_api, news_file(300), summarize=False, reflect=False)

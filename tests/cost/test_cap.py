@@ -175,6 +175,7 @@ def test_a_monthly_budget_starts_again_each_month(provider):
     assert second.cost_usd == pytest.approx(provider.bill, abs=1e-7) and provider.bill <= 0.012
 
 
+@pytest.mark.slow
 def test_a_standing_worker_goes_on_in_the_new_month_unless_the_run_was_paused_by_request(
     db, provider, monkeypatch
 ):

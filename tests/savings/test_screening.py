@@ -57,6 +57,7 @@ def test_the_rest_is_screened_out_and_can_be_sent_on(serow, provider):
     assert statuses(serow) == {"done": 1000}
 
 
+@pytest.mark.slow
 def test_screening_displaces_no_label(laptop, provider):
     file = saved(archive(1000, share=0.25))
     laptop.run(file, **ASKING)
@@ -143,6 +144,7 @@ def test_a_stop_between_two_pages_of_a_decision_changes_nothing(step, laptop, mo
     assert (status.screening, labels(laptop)) == expected
 
 
+@pytest.mark.slow
 def test_copies_share_their_originals_fate(laptop, provider):
     articles = [one | {"text": f"{one['title']} {one['text'] * 3}"} for one in archive(1000, share=0.25)]
     copies = [one | {"id": f"copy of {one['id']}", "text": f"{one['text']} AP"} for one in articles[::5]]
