@@ -92,6 +92,7 @@ def test_errors_and_unusable_replies_are_never_labels(lite, provider, batch_api)
     assert status.cost_usd == pytest.approx(provider.bill, abs=1e-7)
 
 
+@pytest.mark.slow
 def test_a_rejected_parameter_is_dropped_and_a_long_article_goes_in_parts(lite, provider, batch_api):
     provider.set(rejects={"temperature"}, window=6000)
     articles = news(5)
@@ -158,6 +159,7 @@ def test_packs_go_in_batches_and_a_mismatch_falls_back_to_single_calls(serow, pr
     assert batch_api.sizes == [4, 5]
 
 
+@pytest.mark.slow
 def test_a_stopped_run_goes_on_with_another_key_of_the_same_project(serow, provider, batch_api, monkeypatch):
     path = news_file(10)
     stop_in_progress(serow, batch_api, path)
@@ -213,6 +215,7 @@ def test_a_submission_of_unknown_outcome_is_made_once(fault, lite, provider, bat
     assert batch_api.sizes == [5]
 
 
+@pytest.mark.slow
 def test_results_that_the_provider_has_deleted_stay_charged(lite, provider, batch_api):
     run = stop_in_progress(lite, batch_api, news_file(5), summarize=False, reflect=False)
     batch_api.is_held = False

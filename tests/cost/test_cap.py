@@ -149,6 +149,7 @@ def test_a_mistyped_budget_is_refused(budget, provider):
         serow.run(news(1), model=MODEL)
 
 
+@pytest.mark.slow
 def test_a_total_budget_spans_pilots_runs_and_edited_topics(db, provider):
     with Serow(db, budget={"total_usd": CAP}) as serow:
         serow.estimate(news(10, "Pilot"), model=MODEL, pilot=5)
