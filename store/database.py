@@ -13,10 +13,17 @@ from serow.pipeline.errors import SerowError
 from serow.store.upgrades import upgrade
 
 SCHEMA = "serow"
-# Well below the lease, so that a frozen worker's locks are gone before its work is taken over.
-POSTGRES_SESSION = (
-    f"SET search_path = {SCHEMA}; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '8s'"
-)
+POSTGRES_SESSION = {
+    "search_path": SCHEMA,
+    # Well below the lease, so that a frozen worker's locks are gone before its work is taken over.
+    "lock_timeout": "10s",
+    "idle_in_transaction_session_timeout": "8s",
+    # Tables grow a thousandfold in minutes, while plans and statistics stand. A plan that scans a table
+    # because it was small would stay in use, so an index is always preferred.
+    "enable_seqscan": "off",
+    "random_page_cost": "1.1",
+    "jit": "off",
+}
 SQLITE_SESSION = ("busy_timeout = 30000", "synchronous = FULL", "wal_autocheckpoint = 8000")
 
 
@@ -97,6 +104,6 @@ def _postgres_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect", insert=True)
     def configure(connection: Any, _: object) -> None:
-        connection.execute(POSTGRES_SESSION)
+        connection.execute("".join(f"SET {name} = '{value}';" for name, value in POSTGRES_SESSION.items()))
 
     return engine

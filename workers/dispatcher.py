@@ -25,7 +25,7 @@ URGENT_SHARE = 0.25
 """Of a worker's threads, those that only urgent runs may fill."""
 WINDOW = 4
 """The most chunks of one run that may wait in the broker when another is published."""
-LARGEST_CHUNK = 250
+SMALL_CHUNK, LARGEST_CHUNK = 16, 250
 IDLE_SECONDS = 0.2
 RENEWAL_SECONDS = 1.0
 # After the database was away, every lease looks expired. Their holders get this long to renew them.
@@ -109,7 +109,8 @@ class Dispatcher:
             return False
         if options.batch and runtime.sql.read(sealing.is_full, run_id):
             return False
-        size = min(max(appetite // 4, 1), LARGEST_CHUNK)
+        # Several chunks make up an appetite, but a tiny one costs more to hand out than to work on.
+        size = min(max(appetite // 4, min(appetite // 2, SMALL_CHUNK), 1), LARGEST_CHUNK)
         admission = self._admission(run_id, options) if is_limited or runtime.budget else None
         if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host, admission)):
             return False
