@@ -55,6 +55,9 @@ class Settings(BaseSettings, EngineSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
+    if flags.get("base_url"):
+        # A flag outranks the file: the articles go where the user has just said.
+        flags.setdefault("endpoints", [])
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:

@@ -1,5 +1,6 @@
 """Showing a run as it goes, and how it ended."""
 
+import sys
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -102,6 +103,9 @@ def conclude(status: RunStatus) -> None:
     if status.state == "paused":
         reason = status.reason or ""
         say(reason if "serow resume" in reason else f"{reason} Then: serow resume {status.id}", "yellow")
+        given = {word.partition("=")[0] for word in sys.argv}
+        if places := [flag for flag in ("--db", "--broker", "--base-url") if flag in given]:
+            say(f"Give it the same {' and '.join(places)} as this command.", "yellow")
     elif status.state == "running" and not status.input_complete:
         say("Its input was not read to the end. Repeat the command that started it.", "yellow")
     if status.state in ("paused", "cancelled"):
