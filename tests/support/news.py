@@ -38,8 +38,8 @@ def labels(serow, **which):
 
 
 def repeats(provider):
-    """How many answers were bought again."""
-    return sum(count - 1 for count in provider.counts().values())
+    """How many answers about articles were bought again. A test of the connection is about none."""
+    return sum(count - 1 for (_, title), count in provider.counts().items() if title != "Connection test")
 
 
 def bought_again_after(provider, kills):
