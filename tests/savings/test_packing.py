@@ -95,7 +95,6 @@ def test_a_model_that_cannot_answer_packs_is_soon_no_longer_sent_any(provider):
 
 
 @pytest.mark.slow
-@pytest.mark.slow
 def test_the_cap_holds_and_is_nearly_used(serow, provider):
     status = serow.run(news_file(900), model=MODEL, pack=10, max_cost=0.06)
     assert status.state == "paused"
