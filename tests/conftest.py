@@ -67,7 +67,10 @@ def db(request, tmp_path):
     """The location of an empty database of each kind."""
     if request.param == "sqlite":
         return str(tmp_path / "serow.db")
-    return request.getfixturevalue("postgres").new_database()
+    postgres = request.getfixturevalue("postgres")
+    url = postgres.new_database()
+    request.addfinalizer(lambda: postgres.drop_database(url))
+    return url
 
 
 @pytest.fixture

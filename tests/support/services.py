@@ -120,3 +120,6 @@ class Postgres(Service):
         name = f"test_{secrets.token_hex(6)}"
         self.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    def drop_database(self, url):
+        self.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
