@@ -8,6 +8,7 @@ import argparse
 import gzip
 import json
 import random
+from itertools import chain
 from pathlib import Path
 from statistics import mean, pstdev
 
@@ -40,6 +41,7 @@ UNSEEN = {
     },
 }
 PER_TOPIC, OTHERS = 40, 240
+FLOOD = 500
 PRECISION, RECALL, F1 = range(3)
 
 
@@ -160,35 +162,73 @@ def conservation(learners, data):
     compare(learners, cases)
 
 
+def shuffled_archive(data, language):
+    with gzip.open(data / "archive" / f"{language}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        archive = [json.loads(line) for line in lines]
+    return [
+        (
+            one.get("section") or one["category"],
+            {"title": one.get("title", "").strip(), "text": one["text"].strip()},
+        )
+        for one in random.Random(0).sample(archive, len(archive))
+    ]
+
+
+def about(subject, filed):
+    return [
+        Example(label="relevant" if section == subject else "not_relevant", **one) for section, one in filed
+    ]
+
+
+def described(subject, words):
+    meanings = {
+        "relevant": f"The article is mainly about {words}.",
+        "not_relevant": "The article is about something else.",
+    }
+    return Topic(name=subject, description=f"News about {words}.", labels=meanings, reflect=("relevant",))
+
+
 def unseen(learners, data):
     cases = {}
     for language, subjects in UNSEEN.items():
-        with gzip.open(data / "archive" / f"{language}.jsonl.gz", "rt", encoding="utf-8") as lines:
-            archive = [json.loads(line) for line in lines]
-        archive = random.Random(0).sample(archive, len(archive))
         groups = {subject: [] for subject in (*subjects, None)}
-        for article in archive:
-            section = article.get("section") or article["category"]
+        for section, article in shuffled_archive(data, language):
             group = groups.get(section, groups[None])
             if len(group) < (PER_TOPIC if section in subjects else OTHERS):
-                group.append({"title": article.get("title", "").strip(), "text": article["text"].strip()})
+                group.append((section, article))
         for seed, (subject, words) in enumerate(subjects.items()):
-            meanings = {
-                "relevant": f"The article is mainly about {words}.",
-                "not_relevant": "The article is about something else.",
-            }
-            topic = Topic(
-                name=subject, description=f"News about {words}.", labels=meanings, reflect=("relevant",)
-            )
-            examples = [
-                Example(label="relevant" if section == subject else "not_relevant", **article)
-                for section, group in groups.items()
-                for article in group
-            ]
+            topic, examples = described(subject, words), about(subject, chain(*groups.values()))
             for count in (0, 10, 30):
                 trial = balanced(examples, count, seed)
                 cases.setdefault(f"{language.title()}, {count} labels", []).append((topic, trial))
     compare(learners, cases)
+
+
+def flood(learners, data):
+    """Positives as rare as they come. Each row pools its topics' decisions."""
+    archive = shuffled_archive(data, "english")
+    own = {subject: described(subject, words) for subject, words in UNSEEN["english"].items()}
+    cases = {
+        "`conservation`, no examples": ({"environment": load_topic("conservation")}, 0),
+        "Six topics, 0 labels": (own, 0),
+        "Six topics, 10 labels": (own, 10),
+    }
+    ways = {
+        "Default": (learners[0], True),
+        "Unadapted": (learners[0], False),
+        "`local:ngrams`": (learners[1], True),
+    }
+    heading("Precision, recall", "Positives", *ways)
+    for case, (topics, count) in cases.items():
+        judged = {way: [] for way in ways}
+        for subject, topic in topics.items():
+            examples = about(subject, archive)
+            trial = [(balanced(examples[FLOOD:], count, 0)[0][0], examples[:FLOOD])]
+            for way, (learner, adapts) in ways.items():
+                judged[way] += judge(learner, topic, trial, adapts=adapts)
+        positives = sum(one[0] == "relevant" for one in judged["Default"])
+        cells = ("{:.2f}, {:.2f}".format(*measures(one, "relevant")) for one in judged.values())
+        row(case, f"{positives} of {len(judged['Default']):,}", *cells)
 
 
 def subjectivity(learners, data):
@@ -207,7 +247,7 @@ def subjectivity(learners, data):
 
 
 def main():
-    tables = {table.__name__: table for table in (conservation, unseen, subjectivity)}
+    tables = {table.__name__: table for table in (conservation, unseen, flood, subjectivity)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--only", choices=tables)
