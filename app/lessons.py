@@ -13,9 +13,11 @@ from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.scoring import Judged, Score, score
 from serow.pipeline.topics import Example, Topic
+from serow.store.listing import sample_unreviewed
 from serow.store.results import Result, reviewed_results
 
 FOLDS = 3
+COMPANY = 150
 MOST_EXAMPLES = 600
 EXAMPLE_CHARACTERS = 8000
 
@@ -57,18 +59,26 @@ def try_lesson(serow: Serow, asking: Asking, rows: Sequence[Row]) -> Lesson:
     if not (tested := unseen(rows, marks_of(topic.examples + topic.user_examples))):
         raise SerowError("Every reviewed article is among the topic's examples already. Review some more.")
     pairs: list[tuple[Judged, Judged]] = []
+    # The local engine learns from a run's articles how rare a label is, and reviews are no fair sample.
+    company = _unreviewed(serow, topic) if asking.options.is_local else []
     with trials(serow, asking, f"test of the reviews of {topic.name}") as tried:
         for fold in dealt(tested, min(FOLDS, len(tested)), seed=0):
-            articles = [row.article for row in fold]
+            articles = [*(row.article for row in fold), *company]
             held_out = marks_of(row.example for row in fold)
             apart = ([one for one in pool if not marks_of([one]) & held_out] for pool in (accepted, examples))
-            before, after = (tried.ask(taught(topic, pool), articles) for pool in apart)
+            before, after = (tried.ask(taught(topic, pool), articles)[: len(fold)] for pool in apart)
             pairs += _judged(fold, before, after)
         bill = tried.bill()
     if not pairs:
         raise SerowError("The model labelled none of the reviewed articles. The Runs page says why.")
     scores = [score(side, list(topic.labels), topic.wanted) for side in zip(*pairs, strict=True)]
     return Lesson(examples, scores[0], scores[1], bill)
+
+
+def _unreviewed(serow: Serow, topic: Topic) -> list[Article]:
+    with serow.database.read() as connection:
+        results = sample_unreviewed(connection, topic.name, COMPANY)
+    return [Article(title=one.title, text=one.text, language=one.language) for one in results if one.text]
 
 
 def _judged(

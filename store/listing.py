@@ -178,6 +178,14 @@ def draw(
     return None if key is None else _entries(connection, entries.c.key == key)[0]
 
 
+def sample_unreviewed(connection: Connection, topic: str, size: int) -> list[Result]:
+    """At random, whatever their labels."""
+    its = select(entries.c.subject).where(entries.c.topic == topic, ~entries.c.reviewed)
+    subjects = connection.scalars(its.order_by(entries.c.lot).limit(size)).all()
+    query = select_results().where(*current_of(topic, subjects)).order_by(outcomes.c.subject)
+    return [as_result(row) for row in connection.execute(query) if not row.review]
+
+
 def read_tallies(connection: Connection, topic: str, facet: str) -> Sequence[tuple[Any, ...]]:
     its = (tallies.c.facet == facet, tallies.c.topic == topic, tallies.c.number > 0)
     names = ("value", "stratum", "verdict", "drawn_from", "number")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from serow.app import Serow, SerowError
+from serow.app import Serow, SerowError, lessons
 from serow.app.exports import write_results
 from serow.app.review_sheets import import_reviews
 from serow.app.reviews import next_to_review, review, standing, undo_review
@@ -204,3 +204,16 @@ def test_a_bare_sheet_needs_only_an_id_and_a_review(laptop):
     Path("other.csv").write_text("id,title,verdict\nt,tiger,no\n")
     with pytest.raises(SerowError, match="no column 'review'"):
         import_reviews(laptop, "other.csv")
+
+
+def test_the_local_engine_is_tested_among_unreviewed_articles(laptop):
+    wild = [{"title": f"{one} return to the forest"} for one in ("Tigers", "Rhinos", "Bears")]
+    tame = [{"title": f"{one} prices rally", "label": NO} for one in ("Oil", "Gold", "Share")]
+    ids = plant(laptop, *wild, *tame, *({"text": f"Football result number {at}."} for at in range(5)))
+    for serow_id, label in zip(ids, [YES] * 3 + [NO] * 3, strict=False):
+        review(laptop, serow_id, "wildlife", label)
+    catch_up(laptop.database)
+    asking = laptop.resolve({"topic": WILDLIFE})
+    lesson = lessons.try_lesson(laptop, asking, lessons.reviewed_rows(laptop, WILDLIFE))
+    assert {run.total for run in laptop.runs()[:-1]} == {2 + 5}
+    assert (lesson.before.articles, lesson.after.articles) == (6, 6)
