@@ -82,7 +82,8 @@ class Visit:
         with self.database.read() as connection:
             behind = backlog(connection)
         shared = {"topic": self.topic, "topics": self.topics, "miss_less": self.miss_less, "link": self.link}
-        return self.part(template, status, behind=behind, tended=self.site.tended, **shared, **values)
+        runs = {"tended": self.site.tended, "rejections": self.site.rejections}
+        return self.part(template, status, behind=behind, **runs, **shared, **values)
 
 
 Page = Callable[[Visit], web.StreamResponse]

@@ -310,3 +310,12 @@ def test_reviewing_a_story_keeps_a_copys_own_note(laptop, serve):
         "copy": (NO, "Has the ranger's name"),
         "another": (NO, "Old news"),
     }
+
+
+def test_the_rows_of_an_upload_that_cannot_be_read_are_named(laptop, serve):
+    client = serve(laptop, working=True)
+    client.submit("/runs", {"file": ("news.jsonl", '{"title": "Tigers"}\n{<b>\n{"title": "Rhinos"}\n')})
+    client.wait_for_work()
+    page = client.get("/runs").text
+    assert "1 row could not be read" in page
+    assert "news.jsonl, line 2</bdi>: <bdi>it is not valid JSON" in page
