@@ -42,9 +42,7 @@ def backlog(flags: argparse.Namespace) -> None:
             name, began = f"Fresh{priority}", time.time()
             cluster.finish(serow.enqueue(news(5, name), model=MODEL, priority=priority).id)
             first = min(call.arrived for call in provider.calls() if call.title.startswith(f"{name} "))
-            print(
-                f"Priority {priority}: first call after {first - began:.2f} s, done in {time.time() - began:.1f} s"
-            )
+            print(f"Priority {priority}: first call after {first - began:.2f} s")
         redis = cluster.redis.client
         print(f"Redis holds {sum(map(redis.llen, redis.scan_iter(_type='list')))} messages")
         began = time.perf_counter()

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, func, select, tuple_, update
 
 from serow.pipeline.articles import Article, article_key, content_digest, public_id
 from serow.pipeline.digests import digest
-from serow.store.runs import requeue, add_work, as_json, count
+from serow.store.runs import add_work, as_json, count, requeue
 from serow.store.schema import articles, jobs, outcomes, work
 from serow.store.sql import insert_rows
 

@@ -12,7 +12,8 @@ INTRODUCTION = """# Commands
 
 This page is generated from `--help` by `make docs`.
 
-Data goes to standard output, and progress and messages to standard error. Questions are asked only on a terminal.
+Data goes to standard output, and progress and messages to standard error.
+Questions are asked only on a terminal.
 
 | Exit status | Meaning |
 |---|---|
