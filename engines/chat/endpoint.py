@@ -113,7 +113,10 @@ class Endpoint(Lane):
                 raise Blocked("parameter", f"The model rejects `{setback.parameter}`. {setback}") from None
             raise
         except Throttled as setback:
-            self.note_overload(sent, str(setback), setback.wait)
+            if self.pacer.knows_limit:
+                self.note_overload(sent, str(setback), setback.wait)
+            else:
+                self.note_bare_refusal(sent, str(setback), setback.wait, request.load, slot)
             self._explain_stall(setback)
             raise
         except Faulty as setback:

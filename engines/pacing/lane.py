@@ -4,7 +4,8 @@ import random
 import time
 
 from serow.engines.pacing.concurrency import Concurrency
-from serow.engines.pacing.pacer import Pacer
+from serow.engines.pacing.pacer import Pacer, Slot
+from serow.pipeline.budgets import Load
 
 # The first call goes alone to learn the quota, unless its reply takes longer than this.
 SCOUT_SECONDS = 1.0
@@ -13,7 +14,13 @@ LONGEST_OUTAGE_WAIT = 15
 # Azure has been seen to ask for a day's wait over a limit that ends within the minute.
 LONGEST_WAIT = 300
 STRAIN = 0.2
+# Bare 429s below this share of recent calls are taken for strays.
+STRAY = 0.012
+# A run of them suggests a quota for this long, and a pace needs that long to settle after a hold.
+SUSPECT_SECONDS, SETTLED_SECONDS = 60, 10
 WORK_SECONDS = 2
+# A server that has only refused for this long is shut for now, which says nothing of its pace.
+SHUT_SECONDS = 4
 
 
 class Lane:
@@ -31,7 +38,7 @@ class Lane:
         """When a call last had to wait for quota."""
         self._scouted_at = 0.0
         self._failures, self._failing_since, self._reacted_at = 0, 0.0, 0.0
-        self._strain = 0.0
+        self._strain, self._refusals, self._suspect_until = 0.0, 0, 0.0
         self._replies, self._replied_at = 0.0, 0.0
 
     def room(self, now: float) -> int:
@@ -48,7 +55,7 @@ class Lane:
             return 0
         if self.outage_rounds:
             return 4
-        recent = self._replies / (1 + (now - self._replied_at) / WORK_SECONDS)
+        recent = self._recent(now)
         if now < self.paced_at + WORK_SECONDS:
             return int(max(recent, 2 * self.in_flight, 8))
         return int(max(recent, 2 * self.concurrency.limit, 8 if self.worked_at else 32))
@@ -56,9 +63,9 @@ class Lane:
     def note_reply(self, kind: str, sent: float, has_quota: bool) -> None:
         now = time.monotonic()
         self.concurrency.note_reply(kind, now - sent, self.in_flight, has_quota)
-        self._replies = self._replies / (1 + (now - self._replied_at) / WORK_SECONDS) + 1
+        self._replies = self._recent(now) + 1
         self._replied_at, self.worked_at = now, max(self.worked_at, sent)
-        self._strain *= 0.97
+        self._strain, self._refusals = self._strain * 0.97, 0
         if sent >= self._failing_since:
             self._failures = 0
             if self.outage_rounds:
@@ -76,10 +83,38 @@ class Lane:
 
     def note_overload(self, sent: float, message: str, wait: float | None) -> None:
         """A stray refusal concerns its own call. Many slow down all, once per round trip."""
-        self._strain += 0.03 * (1 - self._strain)
-        if self._strain > STRAIN and sent >= self._reacted_at:
+        if self._is_strained(sent):
             self.concurrency.note_overload(self.in_flight)
             self.hold(1 if wait is None else wait, "rate_limited", message)
+
+    def note_bare_refusal(
+        self, sent: float, message: str, wait: float | None, load: Load, slot: Slot | None
+    ) -> None:
+        """A run of 429s that name no limit sets a pace, which later ones correct."""
+        self._refusals += 1
+        if self._refusals >= FAILURES_IN_A_ROW:
+            self._suspect_until = sent + SUSPECT_SECONDS
+        is_shut = self.worked_at and sent > self._replied_at + SHUT_SECONDS
+        if is_shut or not (self.pacer.probe or sent < self._suspect_until):
+            self.note_overload(sent, message, wait)
+        elif sent >= self._reacted_at:
+            if self._strain > STRAY:
+                is_rare = self._strain < STRAIN / 2 and sent > self._reacted_at + SETTLED_SECONDS
+                self.pacer.note_bare_refusal(slot, is_rare)
+            if self._is_strained(sent):
+                self.pacer.start_probing(
+                    (self._recent(time.monotonic()) + self.in_flight) * 60 / WORK_SECONDS, load
+                )
+                self._strain = 0.0
+                self.hold(1 if wait is None else wait, "rate_limited", message)
+
+    def _is_strained(self, sent: float) -> bool:
+        self._strain += 0.03 * (1 - self._strain)
+        return self._strain > STRAIN and sent >= self._reacted_at
+
+    def _recent(self, now: float) -> float:
+        """The replies of about the last two seconds."""
+        return self._replies / (1 + (now - self._replied_at) / WORK_SECONDS)
 
     def hold(self, seconds: float, cause: str, message: str) -> None:
         self._reacted_at = time.monotonic()

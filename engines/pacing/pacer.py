@@ -10,6 +10,7 @@ from serow.engines.pacing.buckets import Booked, Buckets, MemoryBuckets
 from serow.engines.pacing.charges import CAUTIOUS, Charges
 from serow.engines.pacing.headers import Reading
 from serow.engines.pacing.meter import Mark, Meter
+from serow.engines.pacing.probe import UNNAMED, Probe
 from serow.pipeline.budgets import Load
 
 log = logging.getLogger(__name__)
@@ -122,6 +123,27 @@ class Pacer:
         elif "tokens" in self._ceilings:
             self.charges.rule = self.charges.rule or CAUTIOUS
 
+    @property
+    def probe(self) -> Probe | None:
+        return meter if isinstance(meter := self._learned.get(UNNAMED), Probe) else None
+
+    @property
+    def knows_limit(self) -> bool:
+        return bool(self._learned) and not self.probe
+
+    def start_probing(self, per_minute: float, load: Load) -> None:
+        """From the rate at which this worker's calls were accepted."""
+        if not self._learned:
+            self._learned[UNNAMED] = Probe(per_minute, self.charges.of(load))
+            self._choose_meters()
+
+    def note_bare_refusal(self, slot: Slot | None, is_rare: bool) -> None:
+        if (probe := self.probe) and is_rare and probe.is_futile():
+            del self._learned[UNNAMED]
+            self._choose_meters()
+        elif probe and slot and (mark := slot.marks.get(UNNAMED)):
+            probe.note_refused(mark)
+
     def note_usage(self, load: Load, slot: Slot | None, prompt_tokens: int, reply_tokens: int) -> None:
         self.charges.note_reply(load, reply_tokens)
         if slot and not self.charges.rule and (meter := self._ceilings.get("tokens")):
@@ -131,6 +153,7 @@ class Pacer:
         """Replies overtake one another, so the limit is the one told to the call that was sent last."""
         meter = self._learned.get(kind)
         if not meter or (limit != meter.limit and sent >= meter.heard_at):
+            self._learned.pop(UNNAMED, None)
             meter = self._learned[kind] = Meter(kind, limit)
             self._choose_meters()
             if meter.counts_tokens:
@@ -144,3 +167,5 @@ class Pacer:
             for kind, ceiling in self._ceilings.items()
             if kind not in self._learned or ceiling.limit < self._learned[kind].limit
         ]
+        if probe := self.probe:
+            self.meters.append(probe.dial)
