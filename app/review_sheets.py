@@ -79,7 +79,7 @@ def _filled_rows(path: Path, report: Imported) -> Iterator[tuple[str, Cells]]:
         raise SerowError(f"There is no file named {path}.")
     # The readers look for the header row by its text column, and here that is the review.
     document = Document(path.name, lambda: path.open("rb"), ReadOptions(columns={"text": "review"}))
-    for row in Reading(document)._items():
+    for row in Reading(document).items():
         if isinstance(row, records.Rejected):
             report.reject(*row)
         elif not isinstance(row, records.Row):

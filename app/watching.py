@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, Unpack
@@ -14,7 +15,7 @@ from serow.producer.web import Web
 from serow.producer.web.polling import Poll
 from serow.producer.web.rota import Rota
 from serow.producer.web.watched import watched_sources
-from serow.store import fetches, runs, sources
+from serow.store import fetches, models, runs, sources
 from serow.store.database import Database
 from serow.store.results import Result, read_counter
 from serow.store.status import RunStatus
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 PRIORITY = 10
 TICK_SECONDS = 0.5
 DIGEST_SECONDS = 5
+MODEL_SECONDS = 60
 CRON_SLACK = 0.1
 """The share of its interval by which a source may be early, since cron keeps its own time."""
 RETRY_SECONDS, MOST_ATTEMPTS = 3600, 28
@@ -44,8 +46,10 @@ class Round(NamedTuple):
 class _Standing:
     """The input of the standing run. It is complete from the start, so the run is finished when idle."""
 
-    name = "watch"
-    fingerprint: object = name
+    name = models.WATCH
+
+    def __init__(self, after_run: int) -> None:
+        self.fingerprint: object = (self.name, after_run)
 
     def feed(self, database: Database, run_id: int) -> None:
         with database.write() as connection:
@@ -60,6 +64,7 @@ class Watch:
         self._web = Web(serow.settings.fetch, serow.database)
         self._asking = serow.resolve(AskingKeywords(priority=PRIORITY) | asking)
         self.sources = watched_sources([{"url": one} for one in addresses] or serow.settings.sources)
+        self._next_check = 0.0
         digest_settings(serow.settings)
 
     def once(self, everything: bool = False, on_find: OnFind | None = None) -> Round:
@@ -87,14 +92,15 @@ class Watch:
         on_find: OnFind | None = None,
     ) -> RunStatus:
         """Until `stop` is set or the run is cancelled. While it is paused, news is still queued."""
-        stop, reason = stop or threading.Event(), None
+        stop, reason, moves_on = stop or threading.Event(), None, False
         with self._on_duty() as (rota, run_ids), _sending_digests(self._serow):
             run_id = run_ids[0]
-            while not stop.is_set():
+            while not (stop.is_set() or moves_on):
                 for source_id in rota.due():
                     rota.start(source_id)
                 if not rota.under_way:
                     stop.wait(TICK_SECONDS)
+                    moves_on = self._is_spent(run_id)
                 elif polls := _logged(rota.collect(TICK_SECONDS)):
                     self._retry_outages(run_id)
                     if after_round:
@@ -105,13 +111,14 @@ class Watch:
                     break
                 if reason and reason != known:
                     log.warning("Run %d is paused. %s Then: serow resume %d", run_id, reason, run_id)
-        return self._serow.status(run_id)
+        return self.run(stop, after_round, on_find) if moves_on else self._serow.status(run_id)
 
     @contextmanager
     def _on_duty(self) -> Iterator[tuple[Rota, list[int]]]:
         """With the standing run, and then any unfinished one of an earlier watch with the same model."""
-        serow, standing = self._serow, _Standing()
+        serow = self._serow
         self._sql = PatientDatabase(serow.database)
+        standing = _Standing(self._last_outgrown())
         self._told = self._sql.read(read_counter, "change")
         with serow.crew.on_duty():
             serow.crew.warm_up(self._asking.options)
@@ -128,6 +135,18 @@ class Watch:
                     yield rota, [run_id, *earlier]
             finally:
                 self._sql.giving_up.set()
+
+    def _last_outgrown(self) -> int:
+        return self._sql.read(models.last_outgrown_watch) if self._asking.options.is_local else 0
+
+    def _is_spent(self, run_id: int) -> bool:
+        """Whether a new run would get a better local model, and this one has nothing left to do."""
+        if not self._asking.options.is_local or time.monotonic() < self._next_check:
+            return False
+        self._next_check = time.monotonic() + MODEL_SECONDS
+        with suppress(*OUTAGES):
+            return self._last_outgrown() >= run_id and self._serow.status(run_id).state == "finished"
+        return False
 
     def _tell(self, run_ids: list[int], on_find: OnFind | None) -> None:
         if on_find and (latest := self._sql.read(read_counter, "change")) > self._told:

@@ -106,13 +106,13 @@ class Reading:
 
     def records(self) -> Iterator[Record | Sitemap]:
         """Raises SerowError if none can be read. Damage further on costs only the rest of the file."""
-        return self.rows.understand(islice(self._items(), self._document.skip, None))
+        return self.rows.understand(islice(self.items(), self._document.skip, None))
 
     def _again(self) -> Iterator[Item]:
         self._document.is_quiet = True
-        return self._items()
+        return self.items()
 
-    def _items(self) -> Iterator[Item]:
+    def items(self) -> Iterator[Item]:
         document, count = self._document, 0
         try:
             module = import_module(f"serow.producer.formats.{_READERS[kind_of_document(document)]}")
