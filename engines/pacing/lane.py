@@ -17,7 +17,7 @@ STRAIN = 0.2
 # Bare 429s below this share of recent calls are taken for strays.
 STRAY = 0.012
 # A run of them suggests a quota for this long, and a pace needs that long to settle after a hold.
-SUSPECT_SECONDS, SETTLED_SECONDS = 60, 10
+SUSPECT_SECONDS, SETTLED_SECONDS = 10, 10
 WORK_SECONDS = 2
 # A server that has only refused for this long is shut for now, which says nothing of its pace.
 SHUT_SECONDS = 4
@@ -99,7 +99,7 @@ class Lane:
             self.note_overload(sent, message, wait)
         elif sent >= self._reacted_at:
             if self._strain > STRAY:
-                is_rare = self._strain < STRAIN / 2 and sent > self._reacted_at + SETTLED_SECONDS
+                is_rare = sent > self._reacted_at + SETTLED_SECONDS
                 self.pacer.note_bare_refusal(slot, is_rare)
             if self._is_strained(sent):
                 self.pacer.start_probing(
