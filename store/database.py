@@ -18,8 +18,7 @@ POSTGRES_SESSION = {
     # Well below the lease, so that a frozen worker's locks are gone before its work is taken over.
     "lock_timeout": "10s",
     "idle_in_transaction_session_timeout": "8s",
-    # Tables grow a thousandfold in minutes, while plans and statistics stand. A plan that scans a table
-    # because it was small would stay in use, so an index is always preferred.
+    # Waiting work lies behind all that is done, so a scan that expects an early match reads everything.
     "enable_seqscan": "off",
     "random_page_cost": "1.1",
     "jit": "off",

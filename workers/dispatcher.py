@@ -12,6 +12,7 @@ from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
 from serow.store import chunks, money, runs, sealing
 from serow.store.admission import Admission
+from serow.store.statistics import refresh_statistics
 from serow.workers.clerk import Clerk
 from serow.workers.runtime import Runtime
 from serow.workers.tasks import publish
@@ -73,6 +74,8 @@ class Dispatcher:
 
     def _do_chores(self) -> None:
         if not self._stopped.wait(IDLE_SECONDS) and not self._runtime.is_stopping:
+            if not self._runtime.database.path and self._runtime.held():
+                self._runtime.sql.read(refresh_statistics)
             for chore in self._chores:
                 chore(self._app, self._runtime)
 
