@@ -48,13 +48,14 @@ def progress_line(status: RunStatus) -> str:
 
 def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
     """Do the work under a progress line, report on it, and exit with its status."""
-    logged_at, run_id = time.monotonic(), None
+    logged_at, earlier_calls = time.monotonic(), None
 
     def progress(status: RunStatus) -> None:
-        nonlocal logged_at, run_id
-        if run_id is None:
+        nonlocal logged_at, earlier_calls
+        if earlier_calls is None:
+            earlier_calls = status.calls
             say(f"Run {status.id}: {', '.join(status.topics)}, answered by {describe(status.model)}")
-        run_id, line = status.id, progress_line(status)
+        line = progress_line(status)
         if err.is_terminal:
             row = Table.grid(padding=(0, 1))
             row.add_row(ProgressBar(status.total or None, status.done + status.failed, 20), plain(line))
@@ -74,6 +75,8 @@ def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
         live.stop()
     _show_positives(serow, status)
     _account_for_pages(serow, status)
+    if earlier_calls:
+        say(f"This command made {status.calls - earlier_calls:,} calls. The run's total follows.")
     conclude(status)
 
 
