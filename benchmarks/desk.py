@@ -48,7 +48,7 @@ PAGES = {
     "runs": "/runs",
     "API: first page": "/api/results",
     "API: from the middle": "/api/results?after={middle}&limit=500",
-    "API: a label that never occurs": "/api/results?label=absent",
+    "API: the rarer label": f"/api/results?label={YES}",
     "API: search": "/api/search?q=gobierno",
 }
 

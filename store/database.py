@@ -23,7 +23,13 @@ POSTGRES_SESSION = {
     "random_page_cost": "1.1",
     "jit": "off",
 }
-SQLITE_SESSION = ("busy_timeout = 30000", "synchronous = FULL", "wal_autocheckpoint = 8000")
+# The cache holds a whole batch of articles, which would otherwise spill and be written twice.
+SQLITE_SESSION = (
+    "busy_timeout = 30000",
+    "synchronous = FULL",
+    "wal_autocheckpoint = 4000",
+    "cache_size = -16000",
+)
 
 
 class Database:

@@ -27,6 +27,7 @@ def upgrade(database: "Database") -> None:
         if _version(connection, database) == VERSIONS[-1]:
             return
         if database.path:
+            connection.exec_driver_sql("PRAGMA page_size = 8192")
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
     with database.write() as connection:
         if not database.path:

@@ -6,6 +6,7 @@ from typing import Any
 
 from celery import Celery, bootsteps
 from celery.concurrency.thread import TaskPool
+from kombu.exceptions import OperationalError
 
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topics import STAGES
@@ -57,6 +58,7 @@ class SerowCelery(Celery):
             worker_disable_rate_limits=True,
         )
         self.steps["worker"].add(Dispatching)
+        self.steps["consumer"].add(Reconnecting)
 
 
 class Threads(TaskPool):
@@ -65,6 +67,14 @@ class Threads(TaskPool):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.executor = ThreadPoolExecutor(self.limit, "serow-task", initializer=self.app.set_current)
+
+
+class Reconnecting(bootsteps.Step):
+    """kombu wraps some connection errors in its own, which Celery's consumer would take for fatal."""
+
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent, **options)
+        parent.connection_errors += (OperationalError,)
 
 
 class Dispatching(bootsteps.StartStopStep):

@@ -29,6 +29,8 @@ class Prompt:
     """A request as the model reads it. `stage` is "other" for a prompt that is none of the three."""
 
     def __init__(self, body):
+        if not body.get("messages"):
+            raise Refused(400, error("'messages' must not be empty.", "empty_array", param="messages"))
         self.body = body
         self.contents = [_text(message["content"]) for message in body["messages"]]
         self.cap = body.get("max_completion_tokens") or body.get("max_tokens")
