@@ -6,7 +6,6 @@ from typing import Any
 
 from celery import Celery, bootsteps
 from celery.concurrency.thread import TaskPool
-from kombu.exceptions import OperationalError
 
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topics import STAGES
@@ -58,7 +57,7 @@ class SerowCelery(Celery):
             worker_disable_rate_limits=True,
         )
         self.steps["worker"].add(Dispatching)
-        self.steps["consumer"].add(Reconnecting)
+        self.steps["consumer"].add(Forgetting)
 
 
 class Threads(TaskPool):
@@ -69,12 +68,13 @@ class Threads(TaskPool):
         self.executor = ThreadPoolExecutor(self.limit, "serow-task", initializer=self.app.set_current)
 
 
-class Reconnecting(bootsteps.Step):
-    """kombu wraps some connection errors in its own, which Celery's consumer would take for fatal."""
+class Forgetting(bootsteps.StartStopStep):
+    """A closing channel puts no message back: leases do that, and kombu's try is fatal once Redis is gone."""
 
-    def __init__(self, parent: Any, **options: Any) -> None:
-        super().__init__(parent, **options)
-        parent.connection_errors += (OperationalError,)
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+
+    def start(self, parent: Any) -> None:
+        parent.task_consumer.channel.qos.restore_at_shutdown = False
 
 
 class Dispatching(bootsteps.StartStopStep):
