@@ -27,7 +27,7 @@ def fetch(self: "Task[Any, Any]", *, run: int, chunk: int) -> dict[str, int]:
 
 
 def publish_fetches(app: Celery, runtime: Runtime) -> None:
-    scope = None if runtime.scope is None else list(runtime.scope)
+    scope = runtime.own_runs()
     held = sum(desk.model == lanes.STAGE for desk in runtime.held())
     for run in runtime.sql.read(lanes.runs_with_lanes, runtime.host, scope):
         if held >= (URGENT_CHUNKS if run.priority > 0 else CHUNKS):

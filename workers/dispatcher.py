@@ -81,7 +81,7 @@ class Dispatcher:
 
     def _tend_money(self) -> None:
         runtime = self._runtime
-        scope = None if runtime.scope is None else list(runtime.scope)
+        scope = runtime.own_runs()
         if renewed := runtime.sql.read(money.due_this_month, scope):
             runtime.sql.write(money.open_month, renewed)
         is_needed = self._capacity and not runtime.is_stopping and self._clerk.tend(scope)
@@ -93,7 +93,7 @@ class Dispatcher:
         runtime.wake.clear()
         if runtime.is_stopping or runtime.is_isolating:
             return
-        scope = None if runtime.scope is None else list(runtime.scope)
+        scope = runtime.own_runs()
         for run in runtime.sql.read(chunks.runs_with_work, runtime.host, scope):
             if run.queued < WINDOW and self._feed(run.id, run.options, run.priority, run.is_limited):
                 return

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def tend_held_work(_: Celery, runtime: Runtime) -> None:
-    sql, scope = runtime.sql, None if runtime.scope is None else list(runtime.scope)
+    sql, scope = runtime.sql, runtime.own_runs()
     for run_id in sql.read(held.untended_runs, scope):
         from serow.store import copies
 

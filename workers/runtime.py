@@ -82,6 +82,10 @@ class Runtime:
             desk.unanswered for desk in self.held() if desk.model == model and desk.priority >= priority
         )
 
+    def own_runs(self) -> list[int] | None:
+        """A copy of `scope`, which other threads add to. None means every run."""
+        return None if self.scope is None else list(self.scope)
+
     def held(self) -> list[ChunkDesk]:
         with self._changed:
             return list(self.desks)
