@@ -27,13 +27,23 @@ def demo(asking: "AskingKeywords", endpoint: Flags, place: Flags) -> None:
     """Classify the bundled sample and show the relevant articles."""
     from serow.app.cli.progress import follow
     from serow.app.cli.terminal import say
+    from serow.store import sample
 
     with opened(place | endpoint) as serow:
+        with serow.database.read() as connection:
+            asking["trial"] = sample.has_own_work(connection)
         say("The sample's articles are fictional: model-written and model-labelled.")
+        say(
+            "They stay out of your own results."
+            if asking["trial"]
+            else "They leave the results when you first run articles of your own."
+        )
         # The demo is free unless its own command line names a paid model.
         asking.setdefault("model", "local")
         asking.setdefault("topic", "conservation")
-        follow(serow, lambda progress: serow.run(SAMPLE, progress=progress, **asking))
+        articles = serow.intake([SAMPLE])
+        articles.name = sample.SAMPLE
+        follow(serow, lambda progress: serow.carry_out(articles, serow.resolve(asking), progress))
 
 
 @commands.command()
