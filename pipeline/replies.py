@@ -56,11 +56,15 @@ def read_answer(stage: Stage, topic: Topic, reply: str, tokens: Sequence[Token] 
         return Answer(text)
     fields = _json_fields(text) if "{" in text else _plain_fields(text)
     written = [value for name, value in fields if name == "label"]
-    labels = {one if one in topic.labels else topic.label_named(one.strip(_WRAPPING)) for one in written}
+    labels = {topic.label_named(one) or topic.label_named(_unwrapped(one)) for one in set(written)}
     if len(labels) != 1 or not (label := labels.pop()):
         raise unusable("unreadable", "The model's reply did not give one of the topic's labels.", reply)
     explanation = next((value for name, value in fields if name == "explanation"), "")
     return Answer(storable(explanation).strip(), label, _confidence(written[-1], tokens) if tokens else None)
+
+
+def _unwrapped(label: str) -> str:
+    return label.removeprefix("- ").strip(_WRAPPING)
 
 
 def _json_fields(text: str) -> list[tuple[str, str]]:

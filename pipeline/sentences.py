@@ -8,6 +8,8 @@ from sentencex import segment
 SUMMARY_SENTENCES = 3
 # Text without punctuation, such as a transcript, is broken into stretches of this many characters.
 LONGEST_SENTENCE = 800
+# The splitter's time grows with the square of a text's unclosed quotation marks.
+LONGEST_TEXT = 20_000
 
 _BREAKS = (re.compile(r"\n"), re.compile(r"[.!?।؟]\s|[。！？]"), re.compile(r"\s"))
 # Devanagari ends sentences with a danda, so a dot after it is an abbreviation or a decimal point.
@@ -23,6 +25,8 @@ _GERMAN_MONTH = re.compile(
 
 
 def split_sentences(text: str) -> list[str]:
+    if len(text) > LONGEST_TEXT:
+        return [sentence for half in halve(text) for sentence in split_sentences(half)]
     joined: list[str] = []
     for piece in segment("en", text):
         if joined and _goes_on(joined[-1][-12:], piece):

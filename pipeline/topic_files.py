@@ -1,5 +1,6 @@
 """Topics as TOML files, built in or the user's own."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -12,6 +13,13 @@ from serow.pipeline.topics import Topic
 BUILT_IN = Path(__file__).parent / "builtin"
 STARTER = Path(__file__).parent / "starter.toml"
 LARGEST_FILE = 64 * 2**20
+LONGEST_MISTAKE = 400
+
+# tomllib's time and memory grow with the square of a dotted key's parts. A topic's keys have at most three.
+_DEEP_KEY = re.compile(
+    r"""(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){32}""",
+    re.MULTILINE | re.ASCII,
+)
 
 
 def built_in_names() -> list[str]:
@@ -35,13 +43,15 @@ def load_topic(name_or_file: str | Path) -> Topic:
     if path.stat().st_size > LARGEST_FILE:
         raise SerowError(f"{path}: a topic file may have at most {LARGEST_FILE // 2**20} MB.")
     try:
-        return msgspec.convert({"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig")), Topic)
+        if _DEEP_KEY.search(written := path.read_text("utf-8-sig")):
+            raise RecursionError
+        return msgspec.convert({"name": path.stem} | tomllib.loads(written), Topic)
     except UnicodeDecodeError:
         raise SerowError(f"{path}: a topic file must be saved as UTF-8.") from None
     except RecursionError:
         raise SerowError(f"{path}: values are nested too deeply for a topic file.") from None
     except (ValueError, msgspec.ValidationError) as mistake:
-        raise SerowError(f"{path}: {str(mistake).replace('`$.', '`')}") from None
+        raise SerowError(f"{path}: {str(mistake).replace('`$.', '`')[:LONGEST_MISTAKE]}") from None
 
 
 def topic_toml(topic: Topic) -> str:

@@ -1,5 +1,8 @@
 """A topic is the question that articles are put to."""
 
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import Annotated, Literal
@@ -12,10 +15,15 @@ Stage = Literal["summarize", "classify", "reflect"]
 STAGES: tuple[Stage, ...] = ("summarize", "classify", "reflect")
 
 Words = Annotated[str, Meta(min_length=1)]
-Tokens = Annotated[int, Meta(ge=16)]
+Tokens = Annotated[int, Meta(ge=16, le=10**8)]
+MOST_SHOTS = 10**6
+LONGEST_NAME = 200
 
 _YES = {"1", "1.0", "true", "yes", "y", "sí", "si", "हो"}
-_NO = {"0", "0.0", "false", "no", "n", "होइन"}
+_NO = {"0", "0.0", "-1", "-1.0", "false", "no", "n", "होइन"}
+# A hyphen joins words, but a sign is part of its label: "-1" is not "1", nor "A-" "A".
+_SPACING = re.compile(r"[\s_]+|(?<=\S)-(?=\S)")
+_UNFIT_FOR_NAMES = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
 class Example(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,7 +52,7 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     reflect: tuple[str, ...] = ()
     summarize: bool = True
     explain: bool = True
-    shots: Annotated[int, Meta(ge=0)] = 10
+    shots: Annotated[int, Meta(ge=0, le=MOST_SHOTS)] = 10
     threshold: Annotated[float, Meta(gt=0, lt=1)] | None = None
     """The least probability at which the local engine gives a positive label."""
     judges: Literal["subject", "tone"] = "subject"
@@ -62,13 +70,19 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     """The hash of the local engine's saved model. The engine fills it in when it prepares a run."""
 
     def __post_init__(self) -> None:
+        for name in (self.name, *self.labels):
+            if not name.strip() or len(name) > LONGEST_NAME or _UNFIT_FOR_NAMES.search(name):
+                raise ValueError(
+                    f"{name[:LONGEST_NAME]!r} cannot name a topic or a label: "
+                    f"write one line of up to {LONGEST_NAME} characters"
+                )
         named = {"positive": self.positive, "reflect": self.reflect, "cues": tuple(self.cues)}
         for field in ("examples", "user_examples"):
             named |= {f"{field}[{at}].label": (one.label,) for at, one in enumerate(getattr(self, field))}
         for key, labels in named.items():
             if unknown := [label for label in labels if label not in self.labels]:
                 raise ValueError(f"`{key}` names {unknown[0]!r}, which is not in [labels]")
-        if len({_plain(label) for label in self.labels}) < len(self.labels):
+        if len(self._spellings) < len(self.labels):
             raise ValueError("two `labels` differ only in letter case or spacing")
         for at, example in enumerate(self.examples):
             if not (example.title or example.text or example.summary):
@@ -84,14 +98,31 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
 
     @cached_property
     def shown(self) -> tuple[Example, ...]:
-        """The examples that a chat model sees. Labels take turns, so every prefix is balanced too."""
-        pool = self.user_examples or self.examples
-        turns = zip_longest(*([one for one in pool if one.label == label] for label in self.labels))
-        return tuple(one for turn in turns for one in turn if one)[: self.shots]
+        """The examples that a chat model sees."""
+        return in_turns(self.user_examples or self.examples, self.labels)[: self.shots]
+
+    @cached_property
+    def definitions(self) -> str:
+        """The description and the labels' meanings, as a chat model is told them."""
+        meanings = "\n".join(f"- {label}: {meaning.strip()}" for label, meaning in self.labels.items())
+        return f"{self.description.strip()}\n\nLabels:\n{meanings}"
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_plain(label): label for label in self.labels}
+
+    def likeliest(self, chances: Mapping[str, float]) -> str:
+        """The likeliest label, on whichever side of the threshold the positive labels fall."""
+        allowed = list(chances)
+        if self.threshold:
+            passes = sum(chances[label] for label in set(self.wanted)) >= self.threshold
+            allowed = [label for label in chances if (label in self.wanted) == passes] or allowed
+        return max(allowed, key=chances.__getitem__)
 
     def label_named(self, written: str) -> str | None:
         """The label that this spelling names, whatever its letter case and spacing."""
-        return next((label for label in self.labels if _plain(label) == _plain(written)), None)
+        written = written.strip()
+        return self._spellings.get(_plain(written)) if len(written) <= 2 * LONGEST_NAME else None
 
     def label_meant(self, written: str) -> str | None:
         """The label that a person's cell means: its name or, with two labels, a yes or a no."""
@@ -101,5 +132,11 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
         return self.wanted[0] if _plain(written) in _YES else other if _plain(written) in _NO else None
 
 
+def in_turns(examples: Sequence[Example], labels: Iterable[str]) -> tuple[Example, ...]:
+    """The labels take turns, so that every prefix is balanced."""
+    turns = zip_longest(*([one for one in examples if one.label == label] for label in labels))
+    return tuple(one for turn in turns for one in turn if one)
+
+
 def _plain(label: str) -> str:
-    return "_".join(label.casefold().replace("-", " ").replace("_", " ").split())
+    return _SPACING.sub("_", unicodedata.normalize("NFC", label).casefold().strip())

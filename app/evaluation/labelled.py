@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Collection, Iterable, Sequence
-from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.marks import marks
-from serow.pipeline.topics import Example, Topic
+from serow.pipeline.topics import Example, Topic, in_turns
 from serow.producer.examples import read_labelled
 from serow.producer.inputs import Input, ReadOptions
 
@@ -72,6 +71,4 @@ def dealt(rows: Sequence[Row], folds: int, seed: int) -> list[list[Row]]:
 
 def balanced(examples: Sequence[Example], count: int) -> tuple[Example, ...]:
     """The first `count`, taking the labels in turn."""
-    labels = sorted({one.label for one in examples})
-    turns = zip_longest(*([one for one in examples if one.label == label] for label in labels))
-    return tuple(one for turn in turns for one in turn if one)[:count]
+    return in_turns(examples, sorted({one.label for one in examples}))[:count]

@@ -59,18 +59,10 @@ class FinetunedEngine:
                 self._classifier.chances, [as_input(one.title, one.text) for one in step]
             )
             for question, chances in zip(step, await asyncio.wrap_future(work), strict=True):
-                answers.append(_decide(chances, question.topic))
+                label = question.topic.likeliest(chances)
+                answers.append(Answer("", label, chances[label]))
                 desk.keep(question, answers[-1])
         return answers
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
-
-
-def _decide(chances: dict[str, float], topic: Topic) -> Answer:
-    allowed = list(chances)
-    if topic.threshold:
-        is_positive = sum(chances[label] for label in topic.wanted) >= topic.threshold
-        allowed = [label for label in chances if (label in topic.wanted) == is_positive]
-    label = max(allowed, key=chances.__getitem__)
-    return Answer("", label, chances[label])

@@ -1,11 +1,11 @@
 """A learned topic: one linear function of an article's meaning and n-grams for each label."""
 
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
+import zstandard
 
 from serow.engines.local.reading import Reading, unit
 
@@ -21,7 +21,7 @@ class Classifier(NamedTuple):
 
     def scores(self, readings: Sequence[Reading]) -> np.ndarray:
         rows = [
-            weigh_ngrams(reading, self.rarity) @ self.ngram_weights[reading.buckets]
+            weigh_ngrams(reading, self.rarity) @ self.ngram_weights.take(reading.buckets, axis=0)
             + reading.meaning @ self.meaning_weights
             for reading in readings
         ]
@@ -32,15 +32,15 @@ class Classifier(NamedTuple):
 
     def to_bytes(self) -> bytes:
         """Compressed safetensors: numbers only, so that loading a model can run no code."""
-        return zlib.compress(safetensors.numpy.save(self._asdict()), level=1)
+        return zstandard.compress(safetensors.numpy.save(self._asdict()), level=1)
 
     @classmethod
     def from_bytes(cls, saved: bytes) -> "Classifier":
-        return cls(**safetensors.numpy.load(zlib.decompress(saved)))
+        return cls(**safetensors.numpy.load(zstandard.decompress(saved)))
 
 
 def weigh_ngrams(reading: Reading, rarity: np.ndarray) -> np.ndarray:
-    return unit((1 + np.log(reading.counts)) * rarity[reading.buckets])
+    return unit(reading.strengths * rarity.take(reading.buckets))
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Awaitable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -15,6 +14,7 @@ from serow.engines.local.learning import learn
 from serow.engines.local.lessons import LARGEST_SAMPLE, Lesson, lesson_of, worth_studying
 from serow.engines.local.passages import MOST_PASSAGES, PASSAGE_CHARACTERS
 from serow.engines.local.reading import Reader, Reading, Text
+from serow.engines.local.recent import Recent
 from serow.engines.local.summaries import summarize
 from serow.engines.local.turns import Turns, usable_cores
 from serow.engines.local.verdicts import first_look, second_look
@@ -27,11 +27,12 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-METHOD = 2
+METHOD = 3
 """Raise it with any change to what the engine answers, so that older answers and models are not reused."""
 # About a third of a second for the encoder, so that Ctrl-C and urgent work never wait long.
 BATCH_CHARACTERS = 4_000
-REMEMBERED_MODELS = 32
+# A model takes a megabyte for each label, and one more.
+REMEMBERED_MODEL_BYTES = 2**29
 UNADAPTED = ""
 """The language of a model that has studied no articles. It serves runs too small to make a better one."""
 
@@ -44,7 +45,9 @@ class LocalEngine:
         self._turns = Turns(cores)
         self._batch_characters = BATCH_CHARACTERS * (1 if self._reader.encoder else 20)
         self.appetite = 32 * cores if self._reader.encoder else 512
-        self._classifiers: OrderedDict[str, Classifier] = OrderedDict()
+        self._classifiers = Recent[Classifier](
+            REMEMBERED_MODEL_BYTES, lambda one: sum(part.nbytes for part in one)
+        )
         self._is_closed = False
 
     def signature(self, stage: Stage, topic: Topic) -> bytes:
@@ -94,11 +97,10 @@ class LocalEngine:
     def _answer(self, questions: Sequence[Question], classifiers: dict[str, Classifier]) -> list[Answer]:
         if questions[0].stage == "summarize":
             return [Answer(summarize(question.title, question.text)) for question in questions]
-        texts = list(dict.fromkeys((question.title, question.text) for question in questions))
-        readings = dict(zip(texts, self._reader.read(texts), strict=True))
+        readings = self._reader.read([(question.title, question.text) for question in questions])
         answers = []
-        for one in questions:
-            about = (one.topic, classifiers[one.topic.saved_model], readings[one.title, one.text])
+        for one, reading in zip(questions, readings, strict=True):
+            about = (one.topic, classifiers[one.topic.saved_model], reading)
             answers.append(second_look(*about, one.first_label) if one.first_label else first_look(*about))
         return answers
 
@@ -120,19 +122,17 @@ class LocalEngine:
         return await _joined(self._turns.take(desk, read, texts[span]) for span in self._batches(texts))
 
     async def _classifier(self, name: str, desk: Desk) -> Classifier:
-        if not (classifier := self._classifiers.pop(name, None)):
-            saved = await desk.shelf.load(name)
-            if not saved.startswith(self._stamp):
-                raise Blocked(
-                    "setup",
-                    "The encoder's files are not those that this run's model was made with. "
-                    "Give every worker the same files, or make a new model with `serow retrain`.",
-                )
-            classifier = await self._turns.take(desk, Classifier.from_bytes, saved.removeprefix(self._stamp))
-        self._classifiers[name] = classifier
-        if len(self._classifiers) > REMEMBERED_MODELS:
-            self._classifiers.popitem(last=False)
-        return classifier
+        if classifier := self._classifiers.get(name):
+            return classifier
+        saved = await desk.shelf.load(name)
+        if not saved.startswith(self._stamp):
+            raise Blocked(
+                "setup",
+                "The encoder's files are not those that this run's model was made with. "
+                "Give every worker the same files, or make a new model with `serow retrain`.",
+            )
+        classifier = await self._turns.take(desk, Classifier.from_bytes, saved.removeprefix(self._stamp))
+        return self._classifiers.keep(name, classifier)
 
     def _batches(self, texts: Sequence[Text]) -> Iterator[slice]:
         """An article's topics are neighbours, and stay in one batch so that it is encoded once."""

@@ -10,21 +10,12 @@ from serow.pipeline.topics import Topic
 OPENING_PASSAGES = 2
 
 
-def choose(topic: Topic, probabilities: np.ndarray) -> int:
-    """The likeliest label, on whichever side of the topic's threshold the positive labels fall."""
-    if topic.threshold is None:
-        return int(probabilities.argmax())
-    is_wanted = np.array([label in topic.wanted for label in topic.labels])
-    passes = probabilities[is_wanted].sum() >= topic.threshold
-    return int((probabilities + (is_wanted == passes)).argmax())
-
-
 def first_look(topic: Topic, classifier: Classifier, reading: Reading) -> Answer:
     probabilities = classifier.probabilities([reading])[0]
-    chosen = choose(topic, probabilities)
+    chosen = _choose(topic, probabilities)
     label, explanation = list(topic.labels)[chosen], ""
     if topic.explain:
-        strongest = _strongest(classifier.scores(reading.by_passage()), chosen)
+        strongest = _strongest(classifier.scores(reading.by_passage), chosen)
         explanation = f"The passage that most suggests {label}: “{reading.passages[strongest]}”"
     return Answer(explanation, label, float(probabilities[chosen]))
 
@@ -34,17 +25,22 @@ def second_look(topic: Topic, classifier: Classifier, reading: Reading, first_la
 
     A passing mention has one strong passage, and a vague likeness has none: neither is enough.
     """
-    labels, scores = list(topic.labels), classifier.scores(reading.by_passage())
+    labels, scores = list(topic.labels), classifier.scores(reading.by_passage)
     first = labels.index(first_label)
     each = softmax(scores)
     views = [each[:OPENING_PASSAGES].mean(axis=0), each[_strongest(scores, first)], each.mean(axis=0)]
     probabilities = np.mean(views, axis=0)
-    chosen = choose(topic, probabilities)
+    chosen = _choose(topic, probabilities)
     finding = "bears out" if chosen == first else f"finds too little for {first_label}, and gives"
     explanation = (
         f"A second look {finding} {labels[chosen]}: “{reading.passages[_strongest(scores, chosen)]}”"
     )
     return Answer(explanation if topic.explain else "", labels[chosen], float(probabilities[chosen]))
+
+
+def _choose(topic: Topic, probabilities: np.ndarray) -> int:
+    chances = dict(zip(topic.labels, probabilities.tolist(), strict=True))
+    return list(chances).index(topic.likeliest(chances))
 
 
 def _strongest(scores: np.ndarray, label: int) -> int:

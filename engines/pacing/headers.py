@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Mapping
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
@@ -52,9 +53,11 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     if (seconds := number(written)) is not None:
         return seconds
     try:
-        return max(parsedate_to_datetime(written).timestamp() - time.time(), 0)
+        moment = parsedate_to_datetime(written)
     except (ValueError, OverflowError):
         return None
+    # HTTP's oldest form of date names no zone, and means GMT.
+    return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time(), 0)
 
 
 def duration(written: str) -> float | None:

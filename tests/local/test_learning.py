@@ -8,7 +8,6 @@ from benchmarks.accuracy import judge, labelled, measures
 from serow.engines.local import learning
 from serow.engines.local.classifier import Classifier
 from serow.engines.local.lessons import lesson_of, worth_studying
-from serow.engines.local.verdicts import choose
 from serow.pipeline.topic_files import load_topic
 from serow.pipeline.topics import Example, Topic
 
@@ -135,7 +134,7 @@ def test_the_threshold_applies_to_the_positive_labels_together(threshold, chance
     meanings = dict.fromkeys("abc", "")
     topic = Topic(name="t", description="t", labels=meanings, positive=("a", "b"), threshold=threshold)
 
-    assert choose(topic, np.array(chances)) == chosen
+    assert topic.likeliest(dict(zip("abc", chances, strict=True))) == "abc"[chosen]
 
 
 def test_a_model_is_the_same_each_time_and_survives_saving(ngrams, floods, stories):

@@ -54,3 +54,13 @@ def test_any_headers_give_sane_numbers_or_none(first, second, third):
         assert 1 <= limit < 1e15
         assert level is None or 0 <= level <= 120
     assert 0 <= (retry_after({"retry-after-ms": first, "retry-after": third}) or 0) < 1e15
+
+
+def test_a_date_without_a_zone_is_in_gmt(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "NPT-5:45")
+        time.tzset()
+        patch.setattr(time, "time", lambda: 784111717)
+        seconds = retry_after({"retry-after": "Sun Nov  6 08:49:37 1994"})
+    time.tzset()
+    assert seconds == 60
