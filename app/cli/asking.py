@@ -1,5 +1,6 @@
 """The options that say what to ask, and of which model."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import BadParameter, Option
@@ -13,10 +14,11 @@ NAMED_PRIORITIES = {"low": -10, "backfill": -10, "normal": 0, "high": 10, "urgen
 
 
 def priority_number(written: str) -> int:
-    try:
-        return NAMED_PRIORITIES[written.lower()] if written.lower() in NAMED_PRIORITIES else int(written)
-    except ValueError:
-        raise BadParameter("give low, normal, high, or a whole number") from None
+    if re.fullmatch(r"[-+]?[0-9]{1,6}", written):
+        return int(written)
+    if written.lower() not in NAMED_PRIORITIES:
+        raise BadParameter("give low, normal, high, or a whole number of up to six digits")
+    return NAMED_PRIORITIES[written.lower()]
 
 
 def _money(help: str, *names: str, metavar: str | None = None) -> Any:
@@ -34,7 +36,9 @@ def asking_options(
         str | None, Option(metavar="NAME", help="local, local:ngrams or a chat model.  [default: local]")
     ] = None,
     examples: Annotated[str | None, Option(metavar="FILE", help="Articles with a `label` column.")] = None,
-    shots: Annotated[int | None, Option(min=0, metavar="N", help="Examples shown to a chat model.")] = None,
+    shots: Annotated[
+        int | None, Option(min=0, max=10**6, metavar="N", help="Examples shown to a chat model.")
+    ] = None,
     summarize: Annotated[bool | None, Option(help="Summarize, or take the first three sentences.")] = None,
     explain: Annotated[bool | None, Option(help="Ask for an explanation with each label.")] = None,
     reflect: Annotated[bool | None, Option(help="Give positives a second look.")] = None,

@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 import typer
@@ -14,6 +14,9 @@ from rich.text import Text
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+# Laying out a table takes a millisecond a row.
+LONGEST_TABLE = 300
 
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -43,6 +46,16 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], spaced: boo
     for row in rows:
         made.add_row(*(plain("" if cell is None else cell) for cell in row))
     return made
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
+    """More rows than anyone reads on a screen are printed one a line, with tabs between the cells."""
+    if len(rows) <= LONGEST_TABLE:
+        out.print(table(headings, rows, spaced=True))
+        return
+    for row in (headings, *rows):
+        cells = (" ".join(str("" if cell is None else cell).split()) for cell in row)
+        print(_CONTROL_CODES.sub("", "\t".join(cells)))
 
 
 def dollars(amount: float | None) -> str:

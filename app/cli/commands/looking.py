@@ -99,12 +99,12 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """List the labels that flipped between two runs."""
-    from serow.app.cli.terminal import out, print_json, say, table
+    from serow.app.cli.terminal import print_json, print_table, say
 
     with opened(place, create=False) as serow:
         flips = serow.compare(first, second)
     if as_json:
         print_json({"flips": [flip._asdict() for flip in flips]})
     elif flips:
-        out.print(table(("Id", "Title", "Topic", f"Run {first}", f"Run {second}", "Why"), flips, spaced=True))
+        print_table(("Id", "Title", "Topic", f"Run {first}", f"Run {second}", "Why"), flips)
     say(f"Labels that flipped: {len(flips):,}")
