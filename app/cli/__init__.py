@@ -6,6 +6,7 @@ import io
 import os
 import pkgutil
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 
 import typer
@@ -18,7 +19,8 @@ from serow.pipeline.errors import SerowError
 EXIT_WRONG_CALL = 2
 
 
-def build() -> typer.Typer:
+def build(wanted: Sequence[str] = ()) -> typer.Typer:
+    """Given a command's name, it leaves out most others: each takes a millisecond to build."""
     cli = typer.Typer(
         help="Finds the few articles that matter in a flood of news, and says why. Start with `serow demo`.",
         cls=SectionedGroup,
@@ -28,9 +30,16 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        cli.add_typer(import_module(f"{commands.__name__}.{module.name}").commands)
+    modules = pkgutil.iter_modules(commands.__path__, f"{commands.__name__}.")
+    groups = [import_module(module.name).commands for module in modules]
+    for group in [group for group in groups if _names(group).intersection(wanted)] or groups:
+        cli.add_typer(group)
     return cli
+
+
+def _names(group: typer.Typer) -> set[str]:
+    functions = (one.name or one.callback.__name__ for one in group.registered_commands if one.callback)
+    return {*functions, *(str(one.name) for one in group.registered_groups)}
 
 
 def main() -> None:
@@ -43,7 +52,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     stop_gently()
     try:
-        build()(prog_name="serow")
+        build(sys.argv[1:2])(prog_name="serow")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (SerowError, OSError) as error:

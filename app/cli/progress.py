@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
 
@@ -13,7 +14,7 @@ from rich.table import Table
 
 from serow.app.api import Serow
 from serow.app.cli.screening import screening_notes
-from serow.app.cli.terminal import dollars, err, out, plain, say, table
+from serow.app.cli.terminal import dollars, err, one_line, out, plain, say, table
 from serow.app.working import Progress
 from serow.engines.registry import describe
 from serow.producer.web import shown
@@ -23,7 +24,7 @@ from serow.store.status import RunStatus
 
 EXIT_WITH_FAILURES, EXIT_PAUSED, EXIT_INTERRUPTED = 1, 3, 130
 LOG_SECONDS = 10
-TABLE_ROWS = 20
+TABLE_ROWS, CELL_CHARACTERS = 20, 160
 SHOWN_PAGES = 5
 
 
@@ -46,16 +47,15 @@ def progress_line(status: RunStatus) -> str:
     return " · ".join(parts)
 
 
-def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
-    """Do the work under a progress line, report on it, and exit with its status."""
-    logged_at, earlier_calls = time.monotonic(), None
+@contextmanager
+def displayed() -> Iterator[Progress]:
+    """A bar on a terminal, and elsewhere a line now and then. Ctrl-C ends the command, saying how to go on."""
+    logged_at = time.monotonic()
+    live = Live(console=err, transient=True, auto_refresh=False, redirect_stdout=False)
 
     def progress(status: RunStatus) -> None:
-        nonlocal logged_at, earlier_calls
-        if earlier_calls is None:
-            earlier_calls = status.calls
-            say(f"Run {status.id}: {', '.join(status.topics)}, answered by {describe(status.model)}")
-        line = progress_line(status)
+        nonlocal logged_at
+        line = f"Run {status.id}: {progress_line(status)}"
         if err.is_terminal:
             row = Table.grid(padding=(0, 1))
             row.add_row(ProgressBar(status.total or None, status.done + status.failed, 20), plain(line))
@@ -65,15 +65,29 @@ def follow(serow: Serow, work: Callable[[Progress], RunStatus]) -> None:
             logged_at = time.monotonic()
             say(line)
 
-    live = Live(console=err, transient=True, auto_refresh=False, redirect_stdout=False)
     try:
-        status = work(progress)
+        yield progress
     except KeyboardInterrupt:
         say("Stopped. Every answer so far is stored. Run the same command again to resume.", style="yellow")
         raise typer.Exit(EXIT_INTERRUPTED) from None
     finally:
         live.stop()
-    _show_positives(serow, status)
+
+
+def follow(serow: Serow, work: Callable[[Progress], RunStatus], is_trial: bool = False) -> None:
+    """Do the work under a progress line, report on it, and exit with its status."""
+    earlier_calls = None
+
+    def progress(status: RunStatus) -> None:
+        nonlocal earlier_calls
+        if earlier_calls is None:
+            earlier_calls = status.calls
+            say(f"Run {status.id}: {', '.join(status.topics)}, answered by {describe(status.model)}")
+        display(status)
+
+    with displayed() as display:
+        status = work(progress)
+    _show_positives(serow, status, is_trial)
     _account_for_pages(serow, status)
     if earlier_calls:
         say(f"This command made {status.calls - earlier_calls:,} calls. The run's total follows.")
@@ -133,7 +147,7 @@ def _account_for_pages(serow: Serow, status: RunStatus) -> None:
             say(f"Not fetched: {shown(url)}: {reason}", "yellow")
 
 
-def _show_positives(serow: Serow, status: RunStatus) -> None:
+def _show_positives(serow: Serow, status: RunStatus, is_trial: bool) -> None:
     with serow.database.read() as connection:
         found = count_results(connection, Selection(run=status.id, positive=True))
     if not found:
@@ -143,11 +157,14 @@ def _show_positives(serow: Serow, status: RunStatus) -> None:
     rows = (
         (
             one.id,
-            " ".join((one.title or one.summary or "").split())[:160],
+            one_line(one.title or one.summary, CELL_CHARACTERS),
             f"{one.topic}: {one.label}" if len(status.topics) > 1 else one.label,
-            one.explanation,
+            one_line(one.explanation, CELL_CHARACTERS),
         )
         for one in first
     )
     out.print(table(("Id", "Article", "Label", "Why"), rows, spaced=True))
-    say(f"\nShown: {len(first)} of {found:,} found. To get every result: serow export -o results.csv")
+    ways = (
+        f"`serow export --run {status.id}`" if is_trial else "`serow serve`, or `serow export -o results.csv`"
+    )
+    say(f"\nShown: {len(first)} of {found:,} found. For every result in full: {ways}")

@@ -2,7 +2,7 @@
 
 from rich.padding import Padding
 
-from serow.app.cli.terminal import out, plain, table
+from serow.app.cli.terminal import one_line, out, plain, table
 from serow.app.evaluation import wording
 from serow.app.evaluation.findings import Evaluation, Mistake
 from serow.app.evaluation.tuning import Tuning
@@ -56,11 +56,7 @@ def _show(title: str, shown: wording.Table) -> None:
 
 
 def _show_mistake(one: Mistake) -> None:
-    name = _clipped(f"{one.id}: " * bool(one.id) + (one.title or one.summary), LONGEST_TITLE)
-    why = "Screened out." if one.screened else _clipped(one.explanation or "", LONGEST_REASON)
+    name = one_line(f"{one.id}: " * bool(one.id) + (one.title or one.summary), LONGEST_TITLE)
+    why = "Screened out." if one.screened else one_line(one.explanation, LONGEST_REASON)
     out.print(plain(f"\n{name}"))
     out.print(Padding(plain(f"Is {one.truth}, said {one.predicted}. {why}", "dim"), (0, 2), expand=False))
-
-
-def _clipped(text: str, length: int) -> str:
-    return " ".join(text[:length].split()) + "…" * (len(text) > length)

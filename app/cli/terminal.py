@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from serow.pipeline.sentences import shorten
+
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
@@ -23,6 +25,10 @@ _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u
 
 def plain(value: object, style: str = "") -> Text:
     return Text(_CONTROL_CODES.sub("", str(value)), style)
+
+
+def one_line(text: str | None, length: int) -> str:
+    return " ".join(shorten(text, length).split())
 
 
 def say(message: str, style: str = "") -> None:

@@ -82,4 +82,4 @@ def _reading(parts: list[str], vectors: np.ndarray, text: str) -> Reading:
 
 
 def unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(math.sqrt(vector @ vector), 1e-9)
+    return np.asarray(vector / max(math.sqrt(vector @ vector), 1e-9))

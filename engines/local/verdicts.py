@@ -16,7 +16,7 @@ def first_look(topic: Topic, classifier: Classifier, reading: Reading) -> Answer
     label, explanation = list(topic.labels)[chosen], ""
     if topic.explain:
         strongest = _strongest(classifier.scores(reading.by_passage), chosen)
-        explanation = f"The passage that most suggests {label}: “{reading.passages[strongest]}”"
+        explanation = f"The passage that most suggests {_spoken(label)}: “{reading.passages[strongest]}”"
     return Answer(explanation, label, float(probabilities[chosen]))
 
 
@@ -31,11 +31,15 @@ def second_look(topic: Topic, classifier: Classifier, reading: Reading, first_la
     views = [each[:OPENING_PASSAGES].mean(axis=0), each[_strongest(scores, first)], each.mean(axis=0)]
     probabilities = np.mean(views, axis=0)
     chosen = _choose(topic, probabilities)
-    finding = "bears out" if chosen == first else f"finds too little for {first_label}, and gives"
+    finding = "bears out" if chosen == first else f"finds too little for {_spoken(first_label)}, and gives"
     explanation = (
-        f"A second look {finding} {labels[chosen]}: “{reading.passages[_strongest(scores, chosen)]}”"
+        f"A second look {finding} {_spoken(labels[chosen])}: “{reading.passages[_strongest(scores, chosen)]}”"
     )
     return Answer(explanation if topic.explain else "", labels[chosen], float(probabilities[chosen]))
+
+
+def _spoken(label: str) -> str:
+    return label.replace("_", " ")
 
 
 def _choose(topic: Topic, probabilities: np.ndarray) -> int:

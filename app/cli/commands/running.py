@@ -31,11 +31,11 @@ def demo(asking: "AskingKeywords", endpoint: Flags, place: Flags) -> None:
 
     with opened(place | endpoint) as serow:
         with serow.database.read() as connection:
-            asking["trial"] = sample.has_own_work(connection)
+            is_trial = asking["trial"] = sample.has_own_work(connection)
         say("The sample's articles are fictional: model-written and model-labelled.")
         say(
             "They stay out of your own results."
-            if asking["trial"]
+            if is_trial
             else "They leave the results when you first run articles of your own."
         )
         # The demo is free unless its own command line names a paid model.
@@ -43,7 +43,7 @@ def demo(asking: "AskingKeywords", endpoint: Flags, place: Flags) -> None:
         asking.setdefault("topic", "conservation")
         articles = serow.intake([SAMPLE])
         articles.name = sample.SAMPLE
-        follow(serow, lambda progress: serow.carry_out(articles, serow.resolve(asking), progress))
+        follow(serow, lambda progress: serow.carry_out(articles, serow.resolve(asking), progress), is_trial)
 
 
 @commands.command()
