@@ -38,7 +38,6 @@ def host_of(url: str | None) -> str | None:
 
 def is_page(url: str | None) -> bool:
     """Whether an article could live at this address. Some tables give only the site's."""
-    if not url or not _ADDRESS.match(url):
+    if not url or (address := canonical_url(url)) == url:
         return False
-    address = canonical_url(url)
     return "/" in address or "?" in address

@@ -45,18 +45,22 @@ def scrubbed(text: str) -> str:
 
 def as_words(value: Any) -> str:
     """A cell's value as a person would type it."""
-    if value is None:
-        return ""
-    if not isinstance(value, str):
-        value = portable(value)
-        if isinstance(value, dict):
-            return as_words(next((value[name] for name in _WRAPPED if value.get(name)), None))
-        if isinstance(value, list):
-            return "\n\n".join(filter(None, map(as_words, value)))
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        value = "" if value is None else str(value)
+    if type(value) is not str:
+        value = _spelled(value)
     return (value.replace("\0", "") if "\0" in value else value).strip(_EDGES)  # type: ignore[no-any-return]
+
+
+def _spelled(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
+    value = portable(value)
+    if isinstance(value, dict):
+        return as_words(next((value[name] for name in _WRAPPED if value.get(name)), None))
+    if isinstance(value, list):
+        return "\n\n".join(filter(None, map(as_words, value)))
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
 
 
 def as_value(value: Any) -> str:
@@ -67,8 +71,9 @@ def as_value(value: Any) -> str:
 
 def as_prose(value: Any) -> str:
     """A title or a text, without markup."""
-    text = as_value(value)
-    if text.startswith("&lt;") and text.endswith("&gt;"):
+    if not (text := as_value(value)):
+        return ""
+    if text[0] == "&" and text.startswith("&lt;") and text.endswith("&gt;"):
         text = html.unescape(text)
     if not text.isascii() and _SUSPECT.search(text, 0, 300):
         text = _mended(text)
@@ -147,10 +152,10 @@ def ruin(text: str) -> str | None:
 
 def portable(value: Any, depth: int = 0) -> Any:
     """The value as JSON can hold it. Raises RecursionError past the limit on nesting."""
-    if depth > MOST_NESTING:
-        raise RecursionError
     if isinstance(value, str):
         return scrubbed(str(value))
+    if depth > MOST_NESTING:
+        raise RecursionError
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):

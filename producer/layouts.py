@@ -1,6 +1,10 @@
 """What a set of column names says about its rows. It is worked out once, not for each row."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any
+
+from msgspec import Struct
 
 from serow.producer.cleaning import as_words, scrubbed
 from serow.producer.columns import find_fields, plain
@@ -13,8 +17,10 @@ _OWN = ("id", "url", "title", "text", "published", "source", "language")
 _OF_PAGES = {"urlToImage", "seendate", "maintext"}
 
 
-class Layout(NamedTuple):
+class Layout(Struct):
     fields: dict[str, int]
+    own: Callable[[Sequence[Any]], tuple[Any, ...]]
+    """Picks the article's own fields from a row's values, followed by one that stands for those it lacks."""
     others: list[tuple[str, int]]
     is_page: bool
     """Each row stands for a whole web page."""
@@ -42,12 +48,13 @@ def lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
     )
     may_hide_text = "text" not in fields and "text" not in options.columns
     is_page = not _OF_PAGES.isdisjoint(names)
-    return Layout(fields, list(others.items()), is_page, is_part, spare, may_hide_text)
+    own = itemgetter(*(fields.get(field, -1) for field in _OWN))
+    return Layout(fields, own, list(others.items()), is_page, is_part, spare, may_hide_text)
 
 
 def hidden_text(layout: Layout, row: Row) -> str | None:
     """A title or a teaser must not be classified alone while the text lies in a column of unknown name."""
-    if row.is_page or not layout.may_hide_text:
+    if row.is_page or not (layout.may_hide_text and layout.others):
         return None
     teaser = as_words(row.values[layout.fields["teaser"]]) if "teaser" in layout.fields else ""
     for name, at in layout.others:

@@ -37,7 +37,7 @@ class Sitemap(NamedTuple):
     modified: str | None
 
 
-class Row(NamedTuple):
+class Row(msgspec.Struct, gc=False):
     """A record with named values, before they are understood."""
 
     place: int | str
@@ -48,7 +48,7 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, place: int | str, record: Any, is_page: bool = False) -> "Row":
-        return cls(place, tuple(record), list(record.values()), is_page)
+        return cls(place, tuple(record), tuple(record.values()), is_page)
 
 
 Record = Article | Rejected | Dropped

@@ -38,7 +38,7 @@ LOOKAHEAD = 2000
 
 _CUT_SHORT = re.compile(r"\s*\[\+\d+ chars\]$")
 _WITHOUT_SCHEME = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}/\S+", re.IGNORECASE)
-_UNIVERSAL_ID = re.compile(r"[0-9a-fA-F-]{24,}")
+_UNIVERSAL_ID = re.compile(r"[0-9a-fA-F-]+")
 
 
 class Rows:
@@ -103,39 +103,38 @@ class Rows:
     def _article(self, row: Row, layout: Layout) -> Article | Dropped | str:
         if layout.may_hide_text and (reason := hidden_text(layout, row)):
             return f"it has {reason}"
-        cell = {field: row.values[at] for field, at in layout.fields.items()}.get
-        title, text, url = as_prose(cell("title")), as_prose(cell("text")), as_value(cell("url"))
-        if not text:
+        own_id, url, title, text, published, source, language = layout.own((*row.values, ""))
+        title, text, url = as_prose(title), as_prose(text), as_value(url)
+        if not text and layout.spare_texts:
             text = next(filter(None, (as_prose(row.values[at]) for at in layout.spare_texts)), "")
         if title == "[Removed]":
             return Dropped("withdrawn")
         if url and not url.startswith(("http://", "https://")):
             url = _resolved(self._base, url)
-        has_page, is_cut = is_page(url), text.endswith(" chars]")
-        is_whole = bool(text) and not is_cut
+        host = host_of(url) if url else None
+        has_page, is_whole = bool(host) and is_page(url), bool(text) and not text.endswith(" chars]")
         if not is_whole:
-            teaser, text = as_prose(cell("teaser")), _CUT_SHORT.sub("", text)
-            text = text if teaser[:50] in text else f"{teaser}\n{text}".strip()
-        if not (title or text or host_of(url)):
+            text = _with_teaser(text, row, layout)
+        if not (title or text or host):
             is_strange = layout.fields.keys().isdisjoint(CONTENT)
             return f"it has {no_content(row.names)}" if is_strange else "it has no title, text or link"
         if len(title) + len(text) > MOST_RECORD_BYTES:
             return TOO_LARGE
-        if len(own_id := as_words(cell("id"))) > LONGEST_ID:
+        if len(own_id := as_words(own_id)) > LONGEST_ID:
             return f"its id has more than {LONGEST_ID} characters. Name another column with --column id=NAME"
-        if ruined := ruin(text or title) or (len(title) > len(text) and ruin(title)):
+        if ruined := ruin(text or title) or (text and len(title) > len(text) and ruin(title)):
             return ruined
         article = Article(
             id=own_id or None,
             url=url or None,
             title=" ".join(title.split()),
             text=text,
-            source=as_value(cell("source")) or host_of(url),
-            language=language_code(language) if (language := as_value(cell("language"))) else None,
+            source=as_value(source) or host,
+            language=language_code(language) if (language := as_value(language)) else None,
             partial=not is_whole and (has_page or not (title or text)),
-            extra={name: portable(row.values[at]) for name, at in layout.others},
+            extra={name: portable(row.values[at]) for name, at in layout.others} if layout.others else {},
         )
-        if written := as_value(cell("published")):
+        if written := as_value(published):
             self._date(article, written)
         self._identify(article, has_page, row.is_page or (layout.is_page and not own_id), layout.is_part)
         return article
@@ -149,7 +148,7 @@ class Rows:
                 article.extra["id"], article.id = article.id, None
             address = canonical_url(article.url)
             article.identity = f"{address}\n{article.id}" if article.id else address
-        elif article.id and _UNIVERSAL_ID.fullmatch(article.id):
+        elif article.id and len(article.id) >= 24 and _UNIVERSAL_ID.fullmatch(article.id):
             article.identity = f"\n{article.id}"
         elif article.id and article.title:
             article.identity = f"\n{article.id}\n{article.title}"
@@ -185,6 +184,13 @@ class Rows:
                 self._layouts.clear()
             layout = self._layouts[names] = lay_out(names, self._options)
         return layout
+
+
+def _with_teaser(start: str, row: Row, layout: Layout) -> str:
+    """All that is known of a text that is missing or cut short."""
+    start = start and _CUT_SHORT.sub("", start)
+    teaser = as_prose(row.values[layout.fields["teaser"]]) if "teaser" in layout.fields else ""
+    return start if teaser[:50] in start else f"{teaser}\n{start}".strip()
 
 
 def _resolved(base: str | None, link: str) -> str:

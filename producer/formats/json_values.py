@@ -2,18 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from serow.pipeline.errors import SerowError
 from serow.producer.columns import has_content
-from serow.producer.records import (
-    Dropped,
-    Item,
-    Rejected,
-    Row,
-    place_in,
-)
+from serow.producer.records import Dropped, Item, Rejected, Row, place_in
 from serow.producer.streams import Document
 
 LISTS = ("articles", "items", "posts", "results", "data", "records", "stories", "docs", "response", "hits")
@@ -23,18 +16,19 @@ _FEED = re.compile(r"jsonfeed\.org\\?/version")
 tolerant = json.JSONDecoder(strict=False)
 
 
-def records_in(document: Document, place: int, value: Any) -> Iterator[Item]:
+def records_in(document: Document, place: int, value: Any) -> list[Item]:
     """The article that a value is, or those that it holds."""
-    if isinstance(value, str) and value.startswith(("http://", "https://")):
-        value = {"url": value}
     if not isinstance(value, dict):
-        yield Rejected(place_in(document.name, place), "it is not a JSON object")
-    elif isinstance(value.get("text"), str) or (held := _held(document, value)) is None:
-        if place == 1 and value.keys() <= {"status", "code", "message"} and value.get("status") == "error":
-            raise SerowError(f"{document.name} holds an error and no articles: {value.get('message')}")
-        yield _row(document, place, value)
-    else:
-        yield from (item for one in held for item in records_in(document, place, one))
+        if isinstance(value, str) and value.startswith(("http://", "https://")):
+            return [Row(place, ("url",), [value])]
+        return [Rejected(place_in(document.name, place), "it is not a JSON object")]
+    if isinstance(value.get("text"), str):
+        return [Row.of(place, value)]
+    if (held := _held(document, value)) is not None:
+        return [item for one in held for item in records_in(document, place, one)]
+    if place == 1 and value.keys() <= {"status", "code", "message"} and value.get("status") == "error":
+        raise SerowError(f"{document.name} holds an error and no articles: {value.get('message')}")
+    return [_row(document, place, value)]
 
 
 def _held(document: Document, value: dict[str, Any]) -> list[Any] | None:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from serow.producer.web.settings import FetchSettings, checked
-from serow.store.database import Database
+
+if TYPE_CHECKING:
+    from serow.store.database import Database
 
 NEWSAPI = "newsapi:"
 
@@ -18,7 +20,7 @@ _KEY = re.compile(
 class Web:
     """The rules for visiting sites, and the database through which all workers keep to one pace."""
 
-    def __init__(self, fetch: Mapping[str, Any], database: Database | None = None) -> None:
+    def __init__(self, fetch: Mapping[str, Any], database: "Database | None" = None) -> None:
         self.settings = checked(fetch, FetchSettings, "Setting `fetch`")
         self.database = database
 
