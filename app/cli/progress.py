@@ -49,7 +49,7 @@ def progress_line(status: RunStatus) -> str:
 
 @contextmanager
 def displayed() -> Iterator[Progress]:
-    """A bar on a terminal, and elsewhere a line now and then. Ctrl-C ends the command, saying how to go on."""
+    """A bar on a terminal, and elsewhere a line now and then. After Ctrl-C, it says how to go on."""
     logged_at = time.monotonic()
     live = Live(console=err, transient=True, auto_refresh=False, redirect_stdout=False)
 
