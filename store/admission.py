@@ -14,9 +14,15 @@ from serow.store.runs import open_work, pause
 from serow.store.schema import answers, articles, chunks, jobs, runs, spending, work
 from serow.store.slips import count_batched
 
-# Each round of batches may take a day, and uses only a part of what is left. So a batch run reserves a
-# multiple of what its articles have cost, and does not go after the last tenth of a limit that it will reach.
-MARGIN, LAST_SHARE = 2, 0.1
+Due = Sequence[Row[Any]]
+
+# A worst case is some ten times the true cost, so each round of calls uses a tenth of what is left, and
+# the last of a limit would take longer than the rest. A run that will reach its limit leaves this share.
+LAST_SHARE, LAST_SHARE_OF_BATCHES = 0.05, 0.1
+FULL_PACE = 100
+"""Money that covers so many articles at once is not too little, whatever its share."""
+MARGIN = 2
+"""What an article may cost, as a multiple of what the finished ones did."""
 NEARLY_AS_CHEAP = 1.1
 
 
@@ -26,37 +32,51 @@ class Admission(NamedTuple):
     """From a job's id and the bytes of a title and a text, to the most that all stages should cost."""
     is_batch: bool
 
-    def admit(
-        self, connection: Connection, run_id: int, due: Sequence[Row[Any]]
-    ) -> tuple[list[Row[Any]], float]:
+    def admit(self, connection: Connection, run_id: int, due: Due) -> tuple[list[Row[Any]], float]:
         """The first of `due` that the free money covers, and the amount to reserve for them."""
+        # Other transactions move work from chunks to batches meanwhile. Read in that order, none is missed.
         limits = accounts(connection, run_id, self.budget)
-        waiting = count_batched(connection, run_id)
-        in_chunks = exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
-        is_idle = not waiting and not connection.scalar(select(in_chunks))
-        usual = _usual_cost(connection, run_id) if self.is_batch else None
-        ending = usual and _nearly_spent(connection, run_id, limits, usual)
-        if ending and not (due := _begun(connection, due)):
-            if is_idle:
-                pause(connection, run_id, reached(ending, run_id, "too little is left for more batches"))
-            return [], 0
+        in_chunks = connection.scalar(
+            select(exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES)))
+        )
+        batched = count_batched(connection, run_id) if self.is_batch else 0
+        is_idle = not (in_chunks or batched)
 
-        costs, spare = self._costs(connection, due), 0.0
-        if usual and (worst := fmean(costs)) > MARGIN * usual:
-            costs, spare = [cost * MARGIN * usual / worst for cost in costs], worst
+        costs = self._worst_cases(connection, due)
+        worst, spare = fmean(costs.values()), 0.0
+        usual, needed = _usual_cost(connection, run_id)
+        # A round of batches may take a day, so these reserve less, and keep one worst case to spare.
+        if self.is_batch and 0 < MARGIN * usual < worst:
+            costs, spare = {one: cost * MARGIN * usual / worst for one, cost in costs.items()}, worst
         # Work that waits for a batch is in no chunk. It is taken to need as much as this does.
-        batched = waiting * fmean(costs)
-        free = min((one.left - max(one.held, batched) - one.reserved for one in limits), default=float("inf"))
-        if sums := [total for total in accumulate(costs) if total <= free - spare]:
-            return list(due[: len(sums)]), sums[-1]
+        awaited = batched * fmean(costs.values())
+        free = min((one.left - max(one.held, awaited) - one.reserved for one in limits), default=float("inf"))
+        ending = next((one for one in limits if one.left < self._too_little(one, worst, needed)), None)
+        if not ending and sum(costs.values()) <= free - spare:
+            return list(due), sum(costs.values())
+
+        begun = _begun(connection, run_id, due)
+        queue = begun if ending else list({row.id: row for row in (*begun, *due)}.values())
+        if sums := [total for total in accumulate(costs[row.id] for row in queue) if total <= free - spare]:
+            return queue[: len(sums)], sums[-1]
         if not is_idle:
+            return [], 0
+        if ending and not begun:
+            pause(connection, run_id, reached(ending, run_id, "too little is left to begin more articles"))
             return [], 0
         # The last of the money goes to one article at a time, until a call is refused and the run pauses.
         # A long article is passed over, as its first call would end the run while shorter ones still fit.
-        at = next(at for at, cost in enumerate(costs) if cost <= max(free, NEARLY_AS_CHEAP * min(costs)))
-        return [due[at]], costs[at]
+        most = max(free, NEARLY_AS_CHEAP * min(costs.values()))
+        last = begun[0] if begun else next(row for row in due if costs[row.id] <= most)
+        return [last], costs[last.id]
 
-    def _costs(self, connection: Connection, due: Sequence[Row[Any]]) -> list[float]:
+    def _too_little(self, limit: Account, worst: float, needed: float) -> float:
+        """With less than this left, no new article begins."""
+        if self.is_batch:
+            return min(LAST_SHARE_OF_BATCHES * limit.limit, needed / MARGIN)
+        return min(LAST_SHARE * limit.limit, needed / MARGIN, FULL_PACE * worst)
+
+    def _worst_cases(self, connection: Connection, due: Due) -> dict[int, float]:
         def size(column: Any) -> Any:
             is_sqlite = connection.dialect.name == "sqlite"
             return func.length(cast(column, LargeBinary)) if is_sqlite else func.octet_length(column)
@@ -66,26 +86,26 @@ class Admission(NamedTuple):
             .join(articles, articles.c.id == work.c.article_id)
             .where(work.c.id.in_([row.id for row in due]))
         )
-        costs = {work_id: self.worst_case(*about) for work_id, *about in rows}
-        return [costs[row.id] for row in due]
+        return {work_id: self.worst_case(*about) for work_id, *about in rows}
 
 
-def _usual_cost(connection: Connection, run_id: int) -> float | None:
-    """What the run has spent for each article that it has finished."""
-    its_jobs = select(jobs.c.id).where(jobs.c.run_id == run_id)
-    spent = select(func.sum(spending.c.cost_usd)).where(spending.c.job_id.in_(its_jobs)).scalar_subquery()
-    usd, done = connection.execute(select(spent, runs.c.done).where(runs.c.id == run_id)).one()
-    return float(usd / done) if usd and done else None
+def _usual_cost(connection: Connection, run_id: int) -> tuple[float, float]:
+    """What the run has spent for each finished article, and what the rest cost at that rate."""
+    spent = select(func.sum(spending.c.cost_usd)).where(spending.c.job_id.in_(_jobs_of(run_id)))
+    usd, done, rest = connection.execute(
+        select(spent.scalar_subquery(), runs.c.done, open_work).where(runs.c.id == run_id)
+    ).one()
+    return (usd / done, usd / done * rest) if usd and done else (0, 0)
 
 
-def _nearly_spent(
-    connection: Connection, run_id: int, limits: Sequence[Account], usual: float
-) -> Account | None:
-    needed = usual * (connection.scalar(select(open_work).where(runs.c.id == run_id)) or 0)
-    return next((one for one in limits if one.left < min(LAST_SHARE * one.limit, needed / MARGIN)), None)
-
-
-def _begun(connection: Connection, due: Sequence[Row[Any]]) -> list[Row[Any]]:
-    known = select(answers.c.content).where(answers.c.content.in_({row.content for row in due}))
-    contents = set(connection.scalars(known))
+def _begun(connection: Connection, run_id: int, due: Due) -> list[Row[Any]]:
+    """The work whose article this run has already asked about."""
+    asked = select(answers.c.content).where(
+        answers.c.content.in_({row.content for row in due}), answers.c.job_id.in_(_jobs_of(run_id))
+    )
+    contents = set(connection.scalars(asked))
     return [row for row in due if row.content in contents]
+
+
+def _jobs_of(run_id: int) -> Any:
+    return select(jobs.c.id).where(jobs.c.run_id == run_id)

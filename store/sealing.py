@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, insert, select, text, update
 
 from serow.pipeline.errors import Blocked
 from serow.pipeline.limits import SharedBudget
@@ -13,7 +13,7 @@ from serow.pipeline.topics import STAGES
 from serow.store import money
 from serow.store.batch_tables import batches, slips
 from serow.store.outcomes import take_numbers
-from serow.store.runs import pause, shown_state
+from serow.store.runs import is_limited, pause, shown_state
 from serow.store.schema import chunks, runs, work
 from serow.store.slips import is_batched
 from serow.store.sql import now
@@ -31,7 +31,8 @@ def batching_runs(connection: Connection, scope: Collection[int] | None) -> list
     has_slips = exists().where(slips.c.run_id == runs.c.id)
     waits = exists().where(work.c.run_id == runs.c.id, is_batched)
     has_batches = exists().where(batches.c.run_id == runs.c.id, batches.c.state != "refused")
-    query = select(runs.c.id, shown_state.label("state"), has_batches.label("has_batches"))
+    has_calls = has_batches | exists().where(*_unsent_of(runs.c.id))
+    query = select(runs.c.id, shown_state.label("state"), has_calls.label("has_calls"))
     query = query.where(has_slips | waits | has_batches)
     return list(connection.execute(query if scope is None else query.where(runs.c.id.in_(scope))))
 
@@ -46,9 +47,11 @@ def is_ripe(connection: Connection, run_id: int) -> bool:
     calls, size, quiet = _unsent(connection, run_id)
     if not calls:
         return False
-    is_read = select(runs.c.input_complete).where(runs.c.id == run_id).scalar_subquery()
-    is_idle = is_read & ~exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
-    enough = QUIET_SECONDS if connection.scalar(select(is_idle)) else LONGEST_QUIET_SECONDS
+    in_chunks = exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
+    # Under a limit, work may be waiting for the money that this very batch will hold.
+    will_join = ~is_limited & exists().where(work.c.run_id == run_id, text("work.state = 'waiting'"))
+    is_idle = select(runs.c.input_complete & ~in_chunks & ~will_join).where(runs.c.id == run_id)
+    enough = QUIET_SECONDS if connection.scalar(is_idle) else LONGEST_QUIET_SECONDS
     return (calls >= MOST_CALLS or size >= MOST_BYTES or quiet > enough) and _room(connection, run_id) > 0
 
 
@@ -62,7 +65,7 @@ def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudge
     # Later stages go first, so that the last of the money finishes articles.
     unsent = connection.execute(
         select(slips.c.id, slips.c.size, slips.c.worst_usd)
-        .where(slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0)
+        .where(*_unsent_of(run_id))
         .order_by(slips.c.stage == "summarize", slips.c.written_at)
         .limit(MOST_CALLS)
     ).all()
@@ -120,11 +123,12 @@ def _open_of(run_id: int) -> tuple[Any, ...]:
     return batches.c.run_id == run_id, batches.c.state != "refused"
 
 
+def _unsent_of(run_id: int | ColumnElement[int]) -> tuple[Any, ...]:
+    return slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0
+
+
 def _unsent(connection: Connection, run_id: int) -> tuple[int, int, float]:
     """Their number and bytes, and the seconds since the last was written."""
-    calls, size, quiet = connection.execute(
-        select(func.count(), func.sum(slips.c.size), now(connection) - func.max(slips.c.written_at)).where(
-            slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0
-        )
-    ).one()
+    sums = select(func.count(), func.sum(slips.c.size), now(connection) - func.max(slips.c.written_at))
+    calls, size, quiet = connection.execute(sums.where(*_unsent_of(run_id))).one()
     return calls, size or 0, quiet or 0

@@ -11,6 +11,7 @@ from serow.pipeline.slips import Slip
 from serow.pipeline.stages import AnswerKey
 from serow.store.answers import load_answers
 from serow.store.batch_tables import quirks, slips
+from serow.store.outcomes import take_numbers
 from serow.store.schema import work
 from serow.store.sql import insert_rows, now
 
@@ -69,6 +70,8 @@ def exchange(
 
 def wake(connection: Connection) -> None:
     """Queue the batched work whose article has no call left to wait for."""
+    # A dispatcher that had read the due work, and not yet counted the batched, would give its money away.
+    take_numbers(connection, "dispatch")
     is_awaited = exists().where(
         slips.c.content == work.c.content,
         slips.c.status.is_(None),

@@ -41,7 +41,7 @@ class Clerk:
                 sql.write(sealing.drop_slips, run.id, only_unsent=run.state == "cancelled")
             elif run.state == "running" and sql.read(sealing.is_ripe, run.id):
                 self._seal(run.id)
-            elif run.state == "running" and not run.has_batches:
+            elif run.state == "running" and not run.has_calls:
                 # Work that was set aside just as its batch ended.
                 sql.write(slips.wake)
         for batch in sql.read(batches.open_batches, only_due=not at_once):

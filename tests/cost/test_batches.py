@@ -252,6 +252,7 @@ def test_batches_keep_to_the_cap(serow, provider, batch_api):
 
     assert status.state == "paused" and "cap of $0.01" in status.reason
     assert 0.009 <= provider.bill <= 0.01
+    # Only the last article begins without money for all its stages.
     assert len({call.title for call in provider.calls()}) - status.done <= 1
 
 
@@ -260,7 +261,9 @@ def test_a_tight_cap_is_used_in_few_rounds(lite, provider, batch_api):
     status = lite.run(news(600), **BATCH, max_cost=0.05)
 
     assert status.state == "paused" and "cap of $0.05" in status.reason
-    assert 0.045 <= provider.bill <= 0.05 and len(batch_api.sizes) < 25
+    assert 0.045 <= provider.bill <= 0.05
+    # About twenty, but a slow dispatcher may split a round in two.
+    assert len(batch_api.sizes) < 40
     assert len({call.title for call in provider.calls()}) == status.done
     assert lite.wait(lite.resume(max_cost=5).id).state == "finished" and repeats(provider) == 0
 

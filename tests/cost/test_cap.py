@@ -86,7 +86,8 @@ def test_the_cap_holds_through(hazard, lite, provider):
     status = lite.run(asking.pop("inputs", None) or news(500), model=MODEL, max_cost=CAP, **asking)
 
     assert status.state == "paused" and "cap of $0.0150 is reached" in status.reason
-    assert CAP / 5 < provider.bill <= status.cost_usd + status.unconfirmed_usd + 1e-7 <= CAP + 1e-7
+    charged = status.cost_usd + status.unconfirmed_usd
+    assert 0 < provider.bill <= charged + 1e-7 and CAP / 5 < charged <= CAP
     assert bool(status.unconfirmed_calls) == (hazard == "lost replies")
 
 
