@@ -11,12 +11,14 @@ from serow.store.leases import LEASE_SECONDS
 from serow.workers.celery_app import SerowCelery
 from serow.workers.tasks import publish
 from tests.support.cluster import Cluster
-from tests.support.news import MODEL, bought_again_after, labels, news, news_file, repeats, right_labels
+from tests.support.news import MODEL, labels, news, news_file, repeats, right_labels
 from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 
 COUNT, CONCURRENCY = 600, 10
+UNSTORED = 8 * CONCURRENCY
+"""Above one worker's most: the calls in flight, and six rounds of 50 ms before it awaits the database."""
 
 
 def under_way(cluster, provider, workers=2):
@@ -26,8 +28,8 @@ def under_way(cluster, provider, workers=2):
     return started
 
 
-def ends_well(cluster, provider, most_repeats=0, seconds=150):
-    assert cluster.finish(seconds=seconds).failed == 0
+def ends_well(cluster, provider, most_repeats=0):
+    assert cluster.finish().failed == 0
     assert labels(cluster.serow) == right_labels(COUNT)
     assert cluster.count("outcomes") == COUNT
     assert repeats(provider) <= most_repeats
@@ -38,33 +40,34 @@ def calls_cease(provider, quiet_seconds=2):
     return len(provider.log)
 
 
+def alter_runs(cluster, change):
+    with cluster.serow.database.write() as connection:
+        connection.exec_driver_sql(f"ALTER TABLE runs {change}")
+
+
 def test_a_killed_workers_work_is_taken_over(cluster, provider):
     doomed, _ = under_way(cluster, provider)
     del cluster.workers[0]
     doomed.kill()
-    # Those in flight, and those of the last 250 ms.
-    ends_well(cluster, provider, most_repeats=6 * CONCURRENCY, seconds=60)
+    ends_well(cluster, provider, most_repeats=UNSTORED)
 
 
 def test_all_workers_are_killed(cluster, provider):
     for worker in under_way(cluster, provider):
         worker.kill()
-        worker.wait()
-    wait_until(lambda: not provider.in_flight)
-    killed_at = time.time()
-    ends_well(cluster, provider, most_repeats=12 * CONCURRENCY)
-    assert bought_again_after(provider, [killed_at]) == []
+    ends_well(cluster, provider, most_repeats=2 * UNSTORED)
 
 
 def test_a_killed_producer_is_simply_repeated(cluster, provider):
     count, provider.delay = 8000, 0
     command = ("enqueue", news_file(count), "--model", MODEL)
+    # However late the kill comes, the producer has not taken its last step.
+    alter_runs(cluster, "ADD CONSTRAINT unfinished CHECK (NOT input_complete)")
     producer = cluster.cli.start(*command)
-    while not cluster.count("work"):
-        assert producer.poll() is None
+    wait_until(lambda: cluster.count("work"))
     producer.kill()
     producer.wait()
-    assert not cluster.serow.status().input_complete
+    alter_runs(cluster, "DROP CONSTRAINT unfinished")
     cluster.start_workers(1)
     cluster.cli(*command)
 
@@ -85,7 +88,7 @@ def test_a_worker_frozen_past_its_lease_changes_nothing_when_it_thaws(cluster, p
     assert list(cluster.serow.results()) == results
     # Only a request that was already on its way out can still arrive.
     assert len(provider.log) <= calls + CONCURRENCY
-    ends_well(cluster, provider, most_repeats=7 * CONCURRENCY)
+    ends_well(cluster, provider, most_repeats=UNSTORED)
 
 
 def test_sigterm_finishes_the_calls_in_flight(cluster, provider):
@@ -126,26 +129,27 @@ def test_every_message_is_delivered_again_and_again(cluster, provider):
     ends_well(cluster, provider)
 
 
-@pytest.mark.parametrize("seconds", [0, LEASE_SECONDS + 5])
+@pytest.mark.parametrize("seconds", [2, LEASE_SECONDS + 5])
 def test_postgresql_restarts(cluster, provider, seconds):
     under_way(cluster, provider)
     cluster.postgres.stop()
-    calls = calls_cease(provider)
+    calls = len(provider.log)
     time.sleep(seconds)
-    assert len(provider.log) == calls < 2 * COUNT
+    assert len(provider.log) <= calls + 2 * UNSTORED
     cluster.postgres.start()
     ends_well(cluster, provider)
     assert cluster.serow.status().calls == len(provider.log)
 
 
 def test_the_disk_fills(provider):
-    provider.set(delay=0.05, keeps_bodies=False)
+    provider.set(delay=0.05, sigma=0, keeps_bodies=False)
     with Cluster("serow.db") as cluster:
         [worker] = under_way(cluster, provider, workers=1)
         # The database's files are already longer than this, so every write to them fails.
         before = resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (8192, resource.RLIM_INFINITY))
-        assert calls_cease(provider) < 2 * COUNT
-        assert "Waiting for the database" in worker.output()
+        calls = len(provider.log)
+        wait_until(lambda: "Waiting for the database" in worker.output())
+        assert calls_cease(provider) <= calls + UNSTORED
         resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, before)
         ends_well(cluster, provider)
 

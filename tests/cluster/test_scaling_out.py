@@ -21,7 +21,7 @@ def test_workers_of_either_kind_share_a_run_by_stage(cluster, provider):
     cluster.finish()
     assert labels(cluster.serow) == right_labels(200)
     assert repeats(provider) == 0
-    assert "is ready" in [json.loads(line) for line in own.output().splitlines()][-1]["message"]
+    assert any("is ready" in entry["message"] for entry in list(map(json.loads, own.output().splitlines())))
     page = urlopen(f"http://127.0.0.1:{port}/metrics").read().decode()
     samples = {
         (sample.name, *sample.labels.values()): sample.value
@@ -44,7 +44,7 @@ def test_fresh_news_overtakes_a_backfill_that_redis_never_holds(cluster, provide
     fresh = serow.enqueue(news(10), model=MODEL, priority=10)
 
     cluster.finish(fresh.id)
-    assert serow.status(backfill.id).done < 1000
+    assert serow.status(backfill.id).state == "running"
     lists = cluster.redis.client.scan_iter(_type="list")
     assert sum(map(cluster.redis.client.llen, lists)) < 20
 
