@@ -26,6 +26,7 @@ from serow.store.history import Flip, flips
 from serow.store.jobs import load_jobs
 from serow.store.ordering import set_order
 from serow.store.results import Page, Result, Selection, read_page, read_results
+from serow.store.sample import SAMPLE, retire_sample
 from serow.store.status import RunStatus, run_statuses
 from serow.workers.settings import load_settings
 
@@ -143,8 +144,10 @@ class Serow:
 
     def wait(self, run: int, progress: Progress | None = None) -> RunStatus:
         """Work on a run that is already queued, until it has finished or paused."""
+        if (status := self.status(run)).state == "finished":
+            return status
         with self.database.read() as connection:
-            options = load_jobs(connection, self.status(run).id)[0].options
+            options = load_jobs(connection, run)[0].options
         with self.crew.on_duty(), self.crew.reporting(run, progress):
             self.crew.warm_up(options)
             self.crew.take_on(run)
@@ -226,6 +229,8 @@ class Serow:
         with self.database.write() as connection:
             run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking[:3])
             limit_run(connection, run_id, self.settings, asking.max_cost)
+            if articles.name != SAMPLE and not asking.options.trial:
+                retire_sample(connection)
             if asking.order:
                 set_order(connection, run_id, asking.order)
         self.crew.take_on(run_id)

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 Progress = Callable[[RunStatus], None]
 
 POLL_SECONDS = 0.05
-PROGRESS_SECONDS = 0.5
+PROGRESS_SECONDS = 1.0
 
 
 class Crew:

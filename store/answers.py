@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
-from sqlalchemy import Connection, Select, exists, select
+from sqlalchemy import Connection, Row, bindparam, exists, select
 
 from serow.pipeline.questions import Answer, Call, Usage
 from serow.pipeline.stages import AnswerKey
 from serow.pipeline.topics import Stage
 from serow.store.money import drop_holds, month_of
-from serow.store.schema import answers, spending
+from serow.store.schema import answers, spending, work
 from serow.store.sql import insert_rows
 
 _USAGE = Usage.__struct_fields__
@@ -22,6 +22,16 @@ _ADD_TO_SUMS = "ON CONFLICT (job_id, stage, month) DO UPDATE SET " + ", ".join(
     f"{name} = spending.{name} + excluded.{name}" for name in _SUMS
 )
 _NO_CALL = (None,) * (2 + len(_USAGE))
+
+_IS_STORED = select(exists().where(*(answers.c[name] == bindparam(name) for name in _ABOUT[:3])))
+_USABLE = (
+    select(*answers.c["content", "key", "text", "label", "confidence"])
+    .where(answers.c.text.is_not(None))
+    .order_by(answers.c.microsecond.desc())
+)
+_OF_CHUNK = _USABLE.where(
+    answers.c.content.in_(select(work.c.content).where(work.c.chunk_id == bindparam("chunk")))
+)
 
 
 class Entry(NamedTuple):
@@ -38,28 +48,29 @@ class Entry(NamedTuple):
 
 def store_answers(connection: Connection, entries: Sequence[Entry]) -> None:
     """Repeating this after a commit of unknown outcome books nothing twice."""
-    first = entries[0]
-    same = (answers.c.content == first.content, answers.c.key == first.key)
-    if connection.scalar(select(exists().where(*same, answers.c.microsecond == first.microsecond))):
+    if connection.scalar(_IS_STORED, entries[0]._asdict()):
         return
     insert_rows(connection, answers, _COLUMNS, [_row(entry) for entry in entries])
     groups: dict[tuple[int, str], list[Entry]] = defaultdict(list)
     for entry in entries:
         groups[entry.job_id, entry.stage].append(entry)
-    month = month_of(first.microsecond / 1e6)
+    month = month_of(entries[0].microsecond / 1e6)
     sums = [(*key, month, *_sums(groups[key])) for key in sorted(groups)]
     insert_rows(connection, spending, ("job_id", "stage", "month", *_SUMS), sums, _ADD_TO_SUMS)
     priced = (one.call for one in entries if one.call and one.call.usage.cost_usd is not None)
     drop_holds(connection, [call.hold.id for call in priced if call.hold and call.hold.id])
 
 
-def load_answers(connection: Connection, contents: Iterable[bytes] | Select[Any]) -> dict[AnswerKey, Answer]:
+def load_answers(connection: Connection, contents: Iterable[bytes]) -> dict[AnswerKey, Answer]:
     """Every usable answer about these texts. Of several to one question, the first wins."""
-    rows = connection.execute(
-        select(answers.c.content, answers.c.key, answers.c.text, answers.c.label, answers.c.confidence)
-        .where(answers.c.content.in_(contents), answers.c.text.is_not(None))
-        .order_by(answers.c.microsecond.desc())
-    ).all()
+    return _by_key(connection.execute(_USABLE.where(answers.c.content.in_(contents))).all())
+
+
+def answers_of_chunk(connection: Connection, chunk_id: int) -> dict[AnswerKey, Answer]:
+    return _by_key(connection.execute(_OF_CHUNK, {"chunk": chunk_id}).all())
+
+
+def _by_key(rows: Iterable[Row[Any]]) -> dict[AnswerKey, Answer]:
     return {(content, key): Answer(text, label, confidence) for content, key, text, label, confidence in rows}
 
 
@@ -75,7 +86,7 @@ def _row(entry: Entry) -> tuple[Any, ...]:
 
 
 def _sums(entries: Sequence[Entry]) -> tuple[float, ...]:
-    usages = [entry.call.usage for entry in entries if entry.call]
-    *tokens, cost = (sum(getattr(usage, name) or 0 for usage in usages) for name in _USAGE)
-    unpriced = sum(usage.cost_usd is None for usage in usages)
+    usages = [astuple(entry.call.usage) for entry in entries if entry.call]
+    *counts, costs = zip(*usages, strict=True) if usages else [()] * len(_USAGE)
+    tokens, cost, unpriced = map(sum, counts), sum(filter(None, costs)), costs.count(None)
     return sum(entry.answer is not None for entry in entries), len(usages), unpriced, *tokens, float(cost)

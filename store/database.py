@@ -23,13 +23,14 @@ POSTGRES_SESSION = {
     "random_page_cost": "1.1",
     "jit": "off",
 }
-# The cache holds a whole batch of articles, which would otherwise spill and be written twice.
-SQLITE_SESSION = (
-    "busy_timeout = 30000",
-    "synchronous = FULL",
-    "wal_autocheckpoint = 4000",
-    "cache_size = -16000",
+# Compressing texts with the default method is the most of what the server does.
+POSTGRES_LZ4 = (
+    "SELECT set_config(name, 'lz4', false) FROM pg_settings "
+    "WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"
 )
+SQLITE_READING = ("busy_timeout = 30000",)
+# The cache holds a whole batch of articles, which would otherwise spill and be written twice.
+SQLITE_WRITING = (*SQLITE_READING, "synchronous = FULL", "wal_autocheckpoint = 4000", "cache_size = -24000")
 
 
 class Database:
@@ -40,7 +41,9 @@ class Database:
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
         if self.path and not create and not self.path.exists():
             raise SerowError(f"There is no database at {self}. `serow run` makes one; --db names another.")
-        self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
+        self.engine = _sqlite_engine(self.url, SQLITE_READING) if self.path else _postgres_engine(self.url)
+        # A commit empties every other SQLite connection's cache, so one connection makes them all.
+        self._writer = _sqlite_engine(self.url, SQLITE_WRITING) if self.path else self.engine
         # SQLite's own wait for a lock is a coarse sleep, so this process's writers queue here.
         self._turn: AbstractContextManager[Any] = threading.Lock() if self.path else nullcontext()
         try:
@@ -63,12 +66,13 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """A transaction. It must not span a call to a provider or the broker."""
-        with self._turn, self.engine.connect() as connection, connection.begin():
+        with self._turn, self._writer.connect() as connection, connection.begin():
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
             yield connection
 
     def close(self) -> None:
         self.engine.dispose()
+        self._writer.dispose()
 
 
 def first_line(error: DBAPIError) -> str:
@@ -88,13 +92,13 @@ def _url(location: str) -> URL:
     return url.set(database=str(Path(str(url.database)).expanduser().resolve()))
 
 
-def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(url, pool_size=4, max_overflow=-1, hide_parameters=True)
+def _sqlite_engine(url: URL, pragmas: tuple[str, ...]) -> Engine:
+    engine = create_engine(url, pool_size=8, max_overflow=-1, pool_use_lifo=True, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         connection.isolation_level = None
-        for pragma in SQLITE_SESSION:
+        for pragma in pragmas:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -104,11 +108,17 @@ def _postgres_engine(url: URL) -> Engine:
     timeouts = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
     # Few connections per process, so that many workers fit the server's default limit of 100.
     engine = create_engine(
-        url, pool_size=6, max_overflow=0, hide_parameters=True, connect_args=timeouts | {"autocommit": True}
+        url,
+        pool_size=6,
+        max_overflow=0,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        connect_args=timeouts | {"autocommit": True},
     )
 
     @event.listens_for(engine, "connect", insert=True)
     def configure(connection: Any, _: object) -> None:
         connection.execute("".join(f"SET {name} = '{value}';" for name, value in POSTGRES_SESSION.items()))
+        connection.execute(POSTGRES_LZ4)
 
     return engine

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, literal, select, update
+from sqlalchemy import Connection, bindparam, delete, func, literal, select, update
 
 from serow.pipeline.errors import Blocked, Hopeless, Postponed, Trouble
 from serow.pipeline.slips import Batched
@@ -15,7 +15,7 @@ from serow.store import runs as run_state
 from serow.store.jobs import Job
 from serow.store.outcomes import Ending, record_outcomes
 from serow.store.schema import articles, chunks, runs, work
-from serow.store.sql import now
+from serow.store.sql import NOW, among
 
 LEASE_SECONDS = 20
 MOST_ATTEMPTS = 6
@@ -51,49 +51,62 @@ class Item(NamedTuple):
     """Empty where it was not asked for, and None where it has been pruned."""
 
 
+# These run for every chunk, and building a statement costs more than running it.
+_is_this = chunks.c.id == bindparam("chunk")
+_CLAIM = (
+    update(chunks)
+    .where(_is_this, chunks.c.stage == bindparam("asked"), chunks.c.token.is_(None))
+    .values(token=bindparam("lease"), expires_at=NOW + LEASE_SECONDS)
+    .returning(chunks.c.run_id)
+)
+_TERMS = select(runs.c.priority, runs.c.state == "running", run_state.is_limited).where(
+    runs.c.id == bindparam("run")
+)
+_ITEMS = (
+    select(
+        *work.c["id", "job_id", "article_id"],
+        func.coalesce(articles.c.first_id, articles.c.id),
+        *work.c["attempts", "deaths", "content"],
+        articles.c.title,
+    )
+    .join(articles, articles.c.id == work.c.article_id)
+    .where(work.c.chunk_id == bindparam("chunk"))
+)
+_WITH_TEXTS, _WITHOUT_TEXTS = _ITEMS.add_columns(articles.c.text), _ITEMS.add_columns(literal(""))
+_is_held = _is_this & (chunks.c.token == bindparam("lease"))
+_PASS_ON = (
+    update(chunks).where(_is_held).values(stage=bindparam("next"), token=None, expires_at=NOW + LEASE_SECONDS)
+)
+_END = delete(chunks).where(_is_held)
+_HAND_BACK = (
+    update(work)
+    .where(work.c.chunk_id == bindparam("chunk"))
+    .values(state="waiting", chunk_id=None, deaths=work.c.deaths + bindparam("died"))
+)
+_MOVE = (
+    update(work)
+    .where(among(work.c.id, "ids"))
+    .values(attempts=work.c.attempts + bindparam("attempt"), due_at=NOW + bindparam("wait"), chunk_id=None)
+)
+
+
 def claim(connection: Connection, chunk_id: int, stage: str) -> Lease | None:
     """A message grants nothing: only the first task to ask for a chunk's next stage gets it."""
     token = secrets.token_hex(8)
-    run_id = connection.scalar(
-        update(chunks)
-        .where(chunks.c.id == chunk_id, chunks.c.stage == stage, chunks.c.token.is_(None))
-        .values(token=token, expires_at=now(connection) + LEASE_SECONDS)
-        .returning(chunks.c.run_id)
-    )
+    run_id = connection.scalar(_CLAIM, {"chunk": chunk_id, "asked": stage, "lease": token})
     if run_id is None:
         return None
-    priority, state, is_limited = connection.execute(
-        select(runs.c.priority, runs.c.state, run_state.is_limited).where(runs.c.id == run_id)
-    ).one()
-    return Lease(chunk_id, token, run_id, priority, state == "running", is_limited)
+    return Lease(chunk_id, token, run_id, *connection.execute(_TERMS, {"run": run_id}).one())
 
 
 def load_items(connection: Connection, chunk_id: int, with_text: bool) -> list[Item]:
-    text = articles.c.text if with_text else literal("")
-    subject = func.coalesce(articles.c.first_id, articles.c.id)
-    rows = connection.execute(
-        select(
-            work.c.id,
-            work.c.job_id,
-            work.c.article_id,
-            subject,
-            work.c.attempts,
-            work.c.deaths,
-            work.c.content,
-            articles.c.title,
-            text,
-        )
-        .join(articles, articles.c.id == work.c.article_id)
-        .where(work.c.chunk_id == chunk_id)
-    )
+    rows = connection.execute(_WITH_TEXTS if with_text else _WITHOUT_TEXTS, {"chunk": chunk_id})
     return sorted(map(Item._make, rows.all()))
 
 
 def renew(connection: Connection, tokens: Collection[str]) -> dict[str, bool]:
     """For each lease that still holds, whether its run is still running."""
-    renewal = (
-        update(chunks).where(chunks.c.token.in_(tokens)).values(expires_at=now(connection) + LEASE_SECONDS)
-    )
+    renewal = update(chunks).where(chunks.c.token.in_(tokens)).values(expires_at=NOW + LEASE_SECONDS)
     held = connection.execute(renewal.returning(chunks.c.token, chunks.c.run_id)).all()
     running = select(runs.c.id).where(runs.c.id.in_({row.run_id for row in held}), runs.c.state == "running")
     running_ids = set(connection.scalars(running))
@@ -108,10 +121,8 @@ def release(
     next_stage: Stage | None,
 ) -> bool:
     """Settle the items that leave the chunk, and pass the rest on. False if the lease was lost."""
-    held = (chunks.c.id == lease.chunk_id, chunks.c.token == lease.token)
-    passed_on = {"stage": next_stage, "token": None, "expires_at": now(connection) + LEASE_SECONDS}
-    ending = update(chunks).where(*held).values(passed_on) if next_stage else delete(chunks).where(*held)
-    if not connection.execute(ending).rowcount:
+    held = {"chunk": lease.chunk_id, "lease": lease.token, "next": next_stage}
+    if not connection.execute(_PASS_ON if next_stage else _END, held).rowcount:
         return False
     settle(connection, lease.run_id, jobs, leaving)
     if not next_stage:
@@ -120,15 +131,14 @@ def release(
 
 
 def hand_back(connection: Connection, chunk_id: int, died: bool = False) -> None:
-    waiting = {"state": "waiting", "chunk_id": None, "deaths": work.c.deaths + int(died)}
-    connection.execute(update(work).where(work.c.chunk_id == chunk_id).values(waiting))
+    connection.execute(_HAND_BACK, {"chunk": chunk_id, "died": int(died)})
 
 
 class _Move(NamedTuple):
     state: str
     cause: str | None = None
     attempt: int = 0
-    wait: float = 0
+    wait: float = 0.0
 
 
 def settle(
@@ -149,12 +159,9 @@ def settle(
             blocked = outcome
 
     counts = Counter[str]()
-    for (state, cause, attempt, wait), ids in moves.items():
-        changes = {"state": state, "cause": cause, "attempts": work.c.attempts + attempt, "chunk_id": None}
-        connection.execute(
-            update(work).where(work.c.id.in_(ids)).values(**changes, due_at=now(connection) + wait)
-        )
-        counts[state] += len(ids)
+    for move, ids in moves.items():
+        connection.execute(_MOVE, move._asdict() | {"ids": ids})
+        counts[move.state] += len(ids)
     for job_id, of_job in ended.items():
         record_outcomes(connection, jobs[job_id], of_job)
     run_state.count(connection, run_id, done=counts["done"], failed=counts["failed"])

@@ -4,18 +4,38 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from serow.pipeline.errors import Trouble
 from serow.pipeline.screening.progress import Screened
 from serow.pipeline.stages import Verdict
 from serow.store.jobs import Job
-from serow.store.schema import counters, outcomes
-from serow.store.sql import insert_rows
+from serow.store.schema import articles, counters, outcomes
+from serow.store.sql import among, insert_rows
 
 _ABOUT = ("change", "job_id", "article_id", "subject", "topic", "is_current", "model", "decided_at")
 _FINAL = ("status", "error", "label", "is_positive", "confidence", "explanation")
 _COLUMNS = (*_ABOUT, *_FINAL, "label_before_reflection", "explanation_before_reflection", "summary")
+
+_STEP = (
+    update(counters)
+    .where(counters.c.name == bindparam("counter"))
+    .values(value=counters.c.value + bindparam("count"))
+    .returning(counters.c.value)
+)
+_FORGET = (
+    delete(outcomes)
+    .where(outcomes.c.job_id == bindparam("job"), among(outcomes.c.article_id, "articles"))
+    .returning(outcomes.c.article_id, outcomes.c.status)
+)
+_are_current = (
+    among(outcomes.c.subject, "subjects"),
+    outcomes.c.topic == bindparam("name"),
+    outcomes.c.is_current,
+)
+_HOLDERS = select(*outcomes.c["subject", "article_id", "status"]).where(*_are_current)
+_RETIRE = update(outcomes).where(*_are_current).values(is_current=False)
+_ARRIVALS = select(articles.c.id, articles.c.added_at).where(among(articles.c.id, "ids"))
 
 
 class Ending(NamedTuple):
@@ -26,16 +46,15 @@ class Ending(NamedTuple):
 
 def take_numbers(connection: Connection, name: str, count: int = 1) -> range:
     """The next numbers of a counter. Others wait for this commit, so numbers appear in their order."""
-    step = update(counters).where(counters.c.name == name).values(value=counters.c.value + count)
-    last = connection.execute(step.returning(counters.c.value)).scalar_one()
+    last = connection.execute(_STEP, {"counter": name, "count": count}).scalar_one()
     return range(last - count + 1, last + 1)
 
 
 def record_outcomes(connection: Connection, job: Job, endings: Sequence[Ending]) -> None:
     numbers = take_numbers(connection, "change", len(endings))
-    these = outcomes.c.article_id.in_([ending.article_id for ending in endings])
-    connection.execute(delete(outcomes).where(outcomes.c.job_id == job.id, these))
-    current = set() if job.options.trial else _make_way(connection, job.topic.name, endings)
+    earlier = connection.execute(_FORGET, {"job": job.id, "articles": [one.article_id for one in endings]})
+    repeated = {article_id for article_id, status in earlier if status == "done"}
+    current = set() if job.options.trial else _make_way(connection, job.topic.name, endings, repeated)
     name, model, now = job.topic.name, job.options.model, time.time()
     rows = [
         (number, job.id, article_id, subject, name, article_id in current, model, now, *_fields(job, outcome))
@@ -44,20 +63,22 @@ def record_outcomes(connection: Connection, job: Job, endings: Sequence[Ending])
     insert_rows(connection, outcomes, _COLUMNS, rows)
 
 
-def _make_way(connection: Connection, topic: str, endings: Sequence[Ending]) -> set[int]:
-    """Retire what these replace, and return whose become current. Only a label displaces a label."""
+def _make_way(connection: Connection, topic: str, endings: Sequence[Ending], repeated: set[int]) -> set[int]:
+    """Retire what these replace, and return whose become current.
+
+    Only a label displaces a label, and an article's earlier version only when its run is repeated.
+    """
     latest = {ending.subject: ending for ending in endings}
-    current = (outcomes.c.topic == topic, outcomes.c.is_current)
-    held = select(outcomes.c.subject, outcomes.c.status).where(outcomes.c.subject.in_(latest), *current)
-    replaced = []
-    for subject, status in connection.execute(held).all():
-        if status == "done" and not isinstance(latest[subject].outcome, Verdict):
+    holders = connection.execute(_HOLDERS, {"name": topic, "subjects": latest}).all()
+    rivals = [(latest[subject].article_id, held) for subject, held, _ in holders]
+    versions = [one for pair in rivals if pair[0] != pair[1] for one in pair]
+    arrived = dict(connection.execute(_ARRIVALS, {"ids": versions}).all()) if versions else {}
+    for (subject, _, status), (ending, held) in zip(holders, rivals, strict=True):
+        is_outdated = ending != held and ending not in repeated and arrived[ending] < arrived[held]
+        if status == "done" and (is_outdated or not isinstance(latest[subject].outcome, Verdict)):
             del latest[subject]
-        else:
-            replaced.append(subject)
-    if replaced:
-        retire = update(outcomes).where(outcomes.c.subject.in_(replaced), *current)
-        connection.execute(retire.values(is_current=False))
+    if holders:
+        connection.execute(_RETIRE, {"name": topic, "subjects": latest})
     return {ending.article_id for ending in latest.values()}
 
 

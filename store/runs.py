@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, exists, func, select, tuple_, update
 
 from serow.pipeline.digests import digest
 from serow.pipeline.options import RunOptions
@@ -12,7 +12,7 @@ from serow.pipeline.topics import Topic
 from serow.store.ordering import rank_new_work
 from serow.store.savings import first_state, inherit_again
 from serow.store.schema import jobs, outcomes, runs, topics, work
-from serow.store.sql import insert_rows, now
+from serow.store.sql import NOW, insert_rows
 
 State = Literal["running", "paused", "finished", "cancelled"]
 
@@ -22,6 +22,14 @@ is_finished = and_(runs.c.input_complete, runs.c.awaited == 0, ~has_open_work)
 is_limited = func.coalesce(runs.c.max_cost, runs.c.total_budget, runs.c.monthly_budget).is_not(None)
 awaits_next_month = and_(runs.c.state == "paused", runs.c.reason.startswith("The monthly budget"))
 shown_state = case((and_(is_finished, runs.c.state != "cancelled"), "finished"), else_=runs.c.state)
+
+_COUNT = (
+    update(runs)
+    .where(runs.c.id == bindparam("run"))
+    .values(
+        {name: runs.c[name] + bindparam(f"more_{name}", 0) for name in ("total", "done", "failed", "awaited")}
+    )
+)
 
 
 def as_json(value: object) -> str:
@@ -41,7 +49,7 @@ def open_run(
     run_id = connection.scalar(select(runs.c.id).where(runs.c.key == key))
     if run_id is None:
         names = ("key", "inputs", "options", "state", "created_at")
-        row = (key, inputs, as_json(options), "running", connection.scalar(select(now(connection))))
+        row = (key, inputs, as_json(options), "running", connection.scalar(select(NOW)))
         created = insert_rows(connection, runs, names, [row], "ON CONFLICT (key) DO NOTHING RETURNING id")
         if not created:
             return open_run(connection, fingerprint, inputs, asked, options, priority)
@@ -78,8 +86,8 @@ def complete_input(connection: Connection, run_id: int, rejected: int = 0) -> No
 
 def count(connection: Connection, run_id: int, **changes: int) -> None:
     """Add to a run's counters. Do it last in a transaction: every worker wants this row."""
-    if sums := {name: runs.c[name] + change for name, change in changes.items() if change}:
-        connection.execute(update(runs).where(runs.c.id == run_id).values(sums))
+    if any(changes.values()):
+        connection.execute(_COUNT, {"run": run_id} | {f"more_{name}": more for name, more in changes.items()})
 
 
 def pause(connection: Connection, run_id: int, reason: str) -> None:

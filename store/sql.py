@@ -1,20 +1,60 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Double, Row, Table, cast, extract, func, literal
+from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Double, Row, Table, Text, bindparam
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import TypeDecorator
 
 MOST_ROWS = 256
 
 
+class _Now(FunctionElement[float]):
+    type, inherit_cache = Double(), True
+
+
+@compiles(_Now)
+def _spell_now(element: _Now, compiler: SQLCompiler, **_: Any) -> str:
+    if compiler.dialect.name == "sqlite":
+        return "((julianday('now') - 2440587.5) * 86400)"
+    return "date_part('epoch', statement_timestamp())"
+
+
+NOW = _Now()
+"""Seconds since 1970 on the database's clock, so that workers' own clocks need not agree."""
+
+
 def now(connection: Connection) -> ColumnElement[float]:
-    """Seconds since 1970 on the database's clock, so that workers' own clocks need not agree."""
-    if connection.dialect.name == "sqlite":
-        return literal(time.time(), Double)
-    return cast(extract("epoch", func.statement_timestamp()), Double)
+    return NOW
+
+
+class _Numbers(TypeDecorator[Collection[int]]):
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Collection[int] | None, dialect: Dialect) -> str:
+        listed = ",".join(map(str, value or ()))
+        return f"[{listed}]" if dialect.name == "sqlite" else f"{{{listed}}}"
+
+
+class _Among(FunctionElement[bool]):
+    type, inherit_cache = Boolean(), True
+
+
+@compiles(_Among)
+def _spell_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, numbers = (compiler.process(one, **options) for one in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({numbers}))"
+    return f"{column} = ANY(CAST({numbers} AS BIGINT[]))"
+
+
+def among(column: ColumnElement[int], name: str) -> ColumnElement[bool]:
+    """Whether the column is one of the numbers bound to `name`. Unlike IN, it compiles once for any count."""
+    return _Among(column, bindparam(name, type_=_Numbers())).as_comparison(1, 2)
 
 
 def insert_rows(

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 import msgspec
-from sqlalchemy import Connection, func, select, text, true
+from sqlalchemy import Connection, bindparam, func, select, text, true
 
 from serow.pipeline.options import RunOptions
 from serow.store.batches import waiting_calls
@@ -17,6 +17,10 @@ from serow.store.savings import ScreeningStatus, screenings
 from serow.store.schema import jobs, outcomes, runs, spending, work
 
 RATE_SECONDS, RATE_OUTCOMES = 60, 3000
+
+_IS_BUSY = select((runs.c.state == "running") & is_in_order & (has_open_work | (runs.c.awaited > 0))).where(
+    runs.c.id == bindparam("run")
+)
 
 
 class RunStatus(msgspec.Struct, kw_only=True):
@@ -57,8 +61,7 @@ class RunStatus(msgspec.Struct, kw_only=True):
 
 def is_busy(connection: Connection, run_id: int) -> bool:
     """Whether the run is running and has work left."""
-    busy = (runs.c.state == "running") & is_in_order & (has_open_work | (runs.c.awaited > 0))
-    return bool(connection.scalar(select(busy).where(runs.c.id == run_id)))
+    return bool(connection.scalar(_IS_BUSY, {"run": run_id}))
 
 
 def run_statuses(connection: Connection, run_ids: Collection[int] | None = None) -> list[RunStatus]:

@@ -37,7 +37,13 @@ def upgrade(database: "Database") -> None:
             if not inspect(connection).has_schema("serow"):
                 connection.exec_driver_sql("CREATE SCHEMA serow")
         found = _version(connection, database)
-        if found and found != VERSIONS[-1] and database.path:
+        if not found:
+            from serow.store.creation import create
+
+            create(connection, VERSIONS[-1])
+        if found in (None, VERSIONS[-1]):
+            return
+        if database.path:
             backup = database.path.with_name(f"{database.path.name}.before-{VERSIONS[-1]}")
             log.warning("Upgrading the database. A copy of it as it was is in %s", backup)
             copy_sqlite(database.path, backup)

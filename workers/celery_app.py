@@ -41,7 +41,7 @@ class SerowCelery(Celery):
             broker_read_url=broker or MEMORY,
             broker_write_url=broker or MEMORY,
             broker_url=broker or MEMORY,
-            broker_transport_options=REDIS_OPTIONS if broker else {"polling_interval": 0.005},
+            broker_transport_options=REDIS_OPTIONS if broker else {"polling_interval": 0.01},
             broker_connection_max_retries=None,
             task_routes=routes,
             task_queues={route["queue"]: {"routing_key": route["queue"]} for route in routes.values()},

@@ -114,6 +114,8 @@ class Dispatcher:
             return False
         # Several chunks make up an appetite, but a tiny one costs more to hand out than to work on.
         size = min(max(appetite // 4, min(appetite // 2, SMALL_CHUNK), 1), LARGEST_CHUNK)
+        # An article's topics go together, or the rest would wait as twins of the first.
+        size += -size % len(runtime.jobs(run_id))
         admission = self._admission(run_id, options) if is_limited or runtime.budget else None
         if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host, admission)):
             return False

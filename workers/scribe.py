@@ -26,6 +26,7 @@ class Scribe:
         self._gathering: list[Entry] = []
         # For each group not yet stored, oldest first: when its first answer arrived, and its writer.
         self._groups: dict[asyncio.Task[None], float] = {}
+        self._stored = asyncio.Event()
 
     def add(self, entry: Entry) -> "asyncio.Task[None]":
         """Returns the task that will have stored the entry, and all before it."""
@@ -40,7 +41,7 @@ class Scribe:
 
     async def catch_up(self) -> None:
         while self.is_behind:
-            await asyncio.wait([next(iter(self._groups))])
+            await self._stored.wait()
 
     async def write(self, action: Callable[..., T], *args: object) -> T:
         """One transaction, in turn with those of the answers."""
@@ -55,6 +56,8 @@ class Scribe:
             await self.write(store_answers, group)
         finally:
             del self._groups[next(iter(self._groups))]
+            self._stored.set()
+            self._stored.clear()
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
-
 from serow.engines.interface import Engine
 from serow.pipeline.articles import content_digest
 from serow.pipeline.errors import Blocked, Hopeless, Postponed, SerowError, Trouble
@@ -13,10 +11,9 @@ from serow.pipeline.sentences import lead
 from serow.pipeline.stages import AnswerKey, Plan, Verdict
 from serow.pipeline.topics import STAGES, Stage
 from serow.store import leases
-from serow.store.answers import load_answers
+from serow.store.answers import answers_of_chunk, load_answers
 from serow.store.jobs import Job, save_plan
 from serow.store.leases import Item
-from serow.store.schema import work
 from serow.workers.desk import ChunkDesk
 from serow.workers.patience import OUTAGES
 from serow.workers.runtime import Runtime
@@ -75,7 +72,6 @@ def _prepared(runtime: Runtime, desk: ChunkDesk, jobs: Mapping[int, Job]) -> Map
         runtime.sql.write(
             save_plan, job.id, Plan(topic, {one: engine.signature(one, topic) for one in stages})
         )
-        runtime.wake.set()
     return runtime.jobs(desk.lease.run_id) if unprepared else jobs
 
 
@@ -85,7 +81,7 @@ def _advance(runtime: Runtime, desk: ChunkDesk, jobs: Mapping[int, Job], stage: 
     engine, chunk_id = runtime.engine(options), desk.lease.chunk_id
     plans = {job.id: job.plan for job in jobs.values() if job.plan}
     items = runtime.sql.read(leases.load_items, chunk_id, stage == "summarize" or engine.reads_text(stage))
-    desk.answers |= runtime.sql.read(load_answers, select(work.c.content).where(work.c.chunk_id == chunk_id))
+    desk.answers |= runtime.sql.read(answers_of_chunk, chunk_id)
 
     def next_step(item: Item) -> Question | Verdict | Trouble:
         if item.deaths >= leases.MOST_DEATHS:

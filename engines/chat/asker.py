@@ -36,7 +36,8 @@ class Asker:
         """Raises `Overflow` if the prompt must shrink, or a `Trouble`."""
         budget = question.topic.budgets.get(question.stage, _NO_BUDGET)
         request = request_for(question, form, last_turn(question)["content"])
-        usual = usual_cap(question.stage, question.topic, len(request.last) > 1.3 * len(request.content))
+        characters = request.load.characters - len(form.text)
+        usual = usual_cap(question.stage, question.topic, len(request.last) > 1.3 * characters)
         usual = min(usual, self._fitter.gauge.window // 5)
         try:
             return await self.ask(request, budget, usual, _read_stage, desk)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 import time
+from collections.abc import Awaitable
 from weakref import WeakKeyDictionary
 
 from serow.engines.chat.completions import Completion
@@ -40,14 +41,17 @@ class Client:
             WeakKeyDictionary()
         )
 
-    async def complete(self, request: Request, desk: Desk) -> Completion:
+    def complete(self, request: Request, desk: Desk) -> Awaitable[Completion]:
         """Raises `Overflow` if the prompt must shrink, or a `Trouble`. The caller books the call."""
+        scout = self._scouts.get(request.form.schema is not None)
+        return self._persist(request, desk) if scout and scout.is_set() else self._scout(request, desk)
+
+    async def _scout(self, request: Request, desk: Desk) -> Completion:
+        """The first of its kind goes ahead, so that a rejected parameter is sent once, not by hundreds."""
         has_schema = request.form.schema is not None
         if scout := self._scouts.get(has_schema):
-            if not scout.is_set():
-                await scout.wait()
+            await scout.wait()
             return await self._persist(request, desk)
-        # The first of its kind goes ahead, so that a rejected parameter is sent once, not by hundreds.
         scout = self._scouts[has_schema] = asyncio.Event()
         asyncio.get_running_loop().call_later(SCOUT_SECONDS, scout.set)
         try:

@@ -57,14 +57,16 @@ class Connection:
         session, method = self._session or self._open(), "POST" if body else "GET"
         timeout = aiohttp.ClientTimeout(seconds, sock_connect=CONNECT_SECONDS)
         try:
-            async with session.request(
-                method, url, data=body, allow_redirects=False, timeout=timeout
-            ) as response:
-                raw = bytearray()
-                while piece := await response.content.readany():
-                    raw += piece
+            response = await session.request(method, url, data=body, allow_redirects=False, timeout=timeout)
+            try:
+                # A reply nearly always arrives whole with its headers.
+                raw = bytearray(response.content.read_nowait())
+                while not response.content.at_eof():
+                    raw += await response.content.readany()
                     if len(raw) > LARGEST_RESPONSE:
                         raise Lost(f"{self.name} sent more than {LARGEST_RESPONSE // 2**20} MB.")
+            finally:
+                response.release()
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             reason = getattr(getattr(error, "os_error", None), "strerror", None) or type(error).__name__
             raise Unreachable(f"Cannot connect to {self.name} ({reason}).") from None

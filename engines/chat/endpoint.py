@@ -105,9 +105,16 @@ class Endpoint(Lane):
         return Traffic(self.name, *counts, *limits, self.in_flight, is_up=not self.outage_rounds)
 
     async def _exchange(self, request: Request, body: bytes, slot: Slot | None, version: int) -> Completion:
-        sent = time.monotonic()
+        sent, deadline = time.monotonic(), self._timeout or self.concurrency.deadline
+        self._sent += 1
         try:
-            return self._read(await self._post(body), request, slot, sent)
+            response = await self.connection.fetch(self.connection.chat_url, body, deadline)
+            return self._read(response, request, slot, sent)
+        except TimeoutError:
+            self.concurrency.note_timeout(deadline)
+            lost = Lost(f"{self.name} did not answer within {deadline:g} s.", is_overload=True)
+            await self._note_fault(lost, sent)
+            raise lost from None
         except Unsupported as setback:
             if version == self.dialect.version and not self.dialect.drop(setback.parameter):
                 raise Blocked("parameter", f"The model rejects `{setback.parameter}`. {setback}") from None
@@ -146,15 +153,6 @@ class Endpoint(Lane):
         if self._telling:
             await self._telling
         await self.connection.close()
-
-    async def _post(self, body: bytes) -> Response:
-        self._sent += 1
-        deadline = self._timeout or self.concurrency.deadline
-        try:
-            return await self.connection.fetch(self.connection.chat_url, body, deadline)
-        except TimeoutError:
-            self.concurrency.note_timeout(deadline)
-            raise Lost(f"{self.name} did not answer within {deadline:g} s.", is_overload=True) from None
 
     def _read(self, response: Response, request: Request, slot: Slot | None, sent: float) -> Completion:
         (status, headers, raw), load = response, request.load

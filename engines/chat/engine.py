@@ -92,7 +92,15 @@ class ChatEngine:
         )
 
     async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer | Trouble]:
-        return await _all(self._outcome(question, desk) for question in questions)
+        asking = (
+            (self._summarize if one.stage == "summarize" else self._label)(one, desk) for one in questions
+        )
+        outcomes: list[Answer | Trouble] = []
+        for outcome in await asyncio.gather(*asking, return_exceptions=True):
+            if not isinstance(outcome, Answer | Trouble):
+                raise outcome
+            outcomes.append(outcome if isinstance(outcome, Answer) else outcome.with_traceback(None))
+        return outcomes
 
     def one_off(self, messages: Sequence[Message], topic: Topic) -> Question:
         """What `ask` recalls and keeps its answer under."""
@@ -121,12 +129,6 @@ class ChatEngine:
 
     async def close(self) -> None:
         await self._client.close()
-
-    async def _outcome(self, question: Question, desk: Desk) -> Answer | Trouble:
-        try:
-            return await (self._summarize if question.stage == "summarize" else self._label)(question, desk)
-        except Trouble as trouble:
-            return trouble.with_traceback(None)
 
     async def _label(self, question: Question, desk: Desk) -> Answer:
         """Examples leave the prompt, last first, until it fits."""

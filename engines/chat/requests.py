@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
-from msgspec.json import encode
+from msgspec.json import decode, encode
 
 from serow.pipeline.budgets import Load
 from serow.pipeline.errors import SerowError
@@ -43,17 +43,19 @@ class Request(Struct, gc=False):
     question: Question
     """What its cost is booked to."""
     form: Form
-    content: str
-    """Of the last message."""
     last: bytes
-    """The same, as JSON."""
+    """The last message's content, as JSON."""
     load: Load
+
+    @property
+    def content(self) -> str:
+        return decode(self.last, type=str)
 
 
 def request_for(question: Question, form: Form, content: str, cap: int = 1) -> Request:
     last = encode(content)
     load = Load(form.size + len(last) - 2, len(form.text) + len(content), len(form.messages) + 1, cap)
-    return Request(question, form, content, last, load)
+    return Request(question, form, last, load)
 
 
 class Dialect:

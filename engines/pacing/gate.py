@@ -75,17 +75,23 @@ class Gate(Generic[L]):
             task.cancel()
 
     def _admit(self) -> None:
-        now = time.monotonic()
-        while self._queue:
-            free = [lane for lane in self.lanes if lane not in self._tasks and lane.room(now) > 0]
-            if not free:
-                return
-            lane = min(free, key=lambda lane: lane.in_flight) if free[1:] else free[0]
+        while self._queue and (lane := self._freest(time.monotonic())):
             if lane.pacer.meters:
                 self._tasks[lane] = asyncio.create_task(self._pump(lane))
             elif not (waiter := heapq.heappop(self._queue)[2]).turn.done():
                 lane.in_flight += 1
                 waiter.turn.set_result((lane, None))
+
+    def _freest(self, now: float) -> L | None:
+        freest = None
+        for lane in self.lanes:
+            if (
+                lane not in self._tasks
+                and lane.room(now) > 0
+                and (not freest or lane.in_flight < freest.in_flight)
+            ):
+                freest = lane
+        return freest
 
     async def _pump(self, lane: L) -> None:
         """Book a little quota at a time, so that urgent calls and other workers never wait long."""

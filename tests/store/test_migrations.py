@@ -7,22 +7,53 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, text
+from sqlalchemy import create_engine, inspect, text
 
 import serow.store
 from serow.app import SerowError
+from serow.store.creation import MODULES_WITH_TABLES
 from serow.store.database import Database
 from serow.store.schema import metadata
 from serow.store.upgrades import VERSIONS, migrate
 
 
-def test_migrations_build_the_schema(db):
+def described(connection):
+    inspector = inspect(connection)
+    parts = (inspector.get_indexes, inspector.get_pk_constraint)
+    tables = {
+        name: (
+            sorted((one["name"], str(one["type"]), one["nullable"]) for one in inspector.get_columns(name)),
+            [len(part(name)) for part in parts],
+        )
+        for name in inspector.get_table_names()
+    }
+    views = {name: inspector.get_view_definition(name).split() for name in inspector.get_view_names()}
+    return tables, views, set(connection.execute(text("SELECT * FROM counters, alembic_version")))
+
+
+def test_migrations_build_what_a_new_database_has(db):
     for module in pkgutil.walk_packages(serow.store.__path__, "serow.store."):
         importlib.import_module(module.name)
-    with Database(db).read() as connection:
+    with Database(db).write() as connection:
+        new = described(connection)
+        connection.execute(text("DROP VIEW results"))
+        for name in ("alembic_version", "search_terms", *metadata.tables):
+            connection.execute(text(f"DROP TABLE {name}"))
+
+        migrate(connection, "head")
+
+        assert described(connection) == new
         # A search index is built from what only one kind of database has, so it is not in the metadata.
         options = {"include_name": lambda name, *_: not (name or "").startswith("search_")}
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+
+
+def test_a_new_database_gets_the_tables_of_every_module():
+    texts = {path.stem: path.read_text("utf-8") for path in Path(serow.store.__path__[0]).glob("*.py")}
+    assert {name for name, text in texts.items() if "    metadata,\n" in text} == {
+        "schema",
+        *MODULES_WITH_TABLES,
+    }
 
 
 def test_an_older_file_is_copied_and_then_migrated():
