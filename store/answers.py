@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
-from sqlalchemy import Connection, Row, bindparam, exists, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from serow.pipeline.questions import Answer, Call, Usage
 from serow.pipeline.stages import AnswerKey
@@ -70,7 +70,7 @@ def answers_of_chunk(connection: Connection, chunk_id: int) -> dict[AnswerKey, A
     return _by_key(connection.execute(_OF_CHUNK, {"chunk": chunk_id}).all())
 
 
-def _by_key(rows: Iterable[Row[Any]]) -> dict[AnswerKey, Answer]:
+def _by_key(rows: Iterable[Sequence[Any]]) -> dict[AnswerKey, Answer]:
     return {(content, key): Answer(text, label, confidence) for content, key, text, label, confidence in rows}
 
 
