@@ -82,7 +82,7 @@ def _readings(cluster: Cluster, parts: dict[str, int]) -> dict[str, float]:
             "SELECT tup_inserted, tup_updated, tup_deleted, xact_commit, pg_database_size(datname), "
             "pg_current_wal_lsn() - '0/0' FROM pg_stat_database WHERE datname = current_database()"
         ).one()
-    return {f"CPU of {name}, ms": 1000 * _cpu_seconds(pid) for name, pid in parts.items()} | {
+    return {f"CPU of {name}, ms": 1000 * cpu_seconds(pid) for name, pid in parts.items()} | {
         "Rows written": sum(rows),
         "Transactions": commits,
         "Disk, KB": disk / 1000,
@@ -91,7 +91,7 @@ def _readings(cluster: Cluster, parts: dict[str, int]) -> dict[str, float]:
     }
 
 
-def _cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     """With its children's, living or dead."""
     ticks = 0
     for path in Path("/proc").glob("[0-9]*/stat"):
@@ -102,7 +102,8 @@ def _cpu_seconds(pid: int) -> float:
 
 
 def peak_megabytes(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) // 1024
+    """Zero once the process has ended."""
+    return int((Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2] or "0").split()[0]) // 1024
 
 
 if __name__ == "__main__":

@@ -22,6 +22,8 @@ POSTGRES_SESSION = {
     "enable_seqscan": "off",
     "random_page_cost": "1.1",
     "jit": "off",
+    # A small sample, so that analysing a growing table holds up no work.
+    "default_statistics_target": "10",
 }
 # Compressing texts with the default method is the most of what the server does.
 POSTGRES_LZ4 = (

@@ -96,6 +96,11 @@ class Provider(Model):
         """How many usable replies were sent for each stage and title."""
         return Counter((one.stage, one.title) for one in self.calls(usable=True))
 
+    def take_count(self):
+        """How many requests came since the last count. They leave the log, which long runs would fill."""
+        taken, self.log = self.log, []
+        return len(taken)
+
     def go_down(self):
         """Refuse connections, and drop those that are open."""
         self._call(self.stop_listening())

@@ -40,6 +40,7 @@ class RemoteProvider:
 
     set = partialmethod(_ask, "set")
     fail = partialmethod(_ask, "fail")
+    take_count = partialmethod(_ask, "take_count")
     go_down = partialmethod(_ask, "go_down")
     recover = partialmethod(_ask, "recover")
     bill = property(lambda self: self._ask("bill"))

@@ -66,6 +66,16 @@ def test_a_lost_lease_changes_nothing(ledger, serow):
     assert serow.status().done == 1
 
 
+def test_an_earlier_version_that_finishes_late_displaces_no_later_one(ledger, serow):
+    earlier, later = (ledger.take(ledger.queue(text)) for text in ("as first written", "as corrected"))
+    ledger.end(later, YES)
+    ledger.end(earlier, NO)
+    assert [result.label for result in serow.results()] == ["relevant"]
+
+    ledger.end(ledger.take(ledger.queue("as first written")), NO)
+    assert [result.label for result in serow.results()] == ["not_relevant"]
+
+
 def test_a_twin_waits_while_its_text_is_in_another_chunk(ledger):
     run = ledger.queue("same", "same")
     first = ledger.take(run, size=1)
