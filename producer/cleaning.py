@@ -75,7 +75,7 @@ def as_prose(value: Any) -> str:
         return ""
     if text[0] == "&" and text.startswith("&lt;") and text.endswith("&gt;"):
         text = html.unescape(text)
-    if not text.isascii() and _SUSPECT.search(text, 0, 300):
+    if not text.isascii() and ("Ã" in text or "€" in text or _SUSPECT.search(text, 0, 300)):
         text = _mended(text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -87,8 +87,7 @@ def as_prose(value: Any) -> str:
 
 
 def _mended(text: str) -> str:
-    """Both faults run through a whole text, so its start shows them."""
-    if _MAYBE_GARBLED.search(text, 0, 300):
+    if _MAYBE_GARBLED.search(text):
         with suppress(UnicodeError):
             return text.translate(_AS_BYTE).encode("latin-1").decode().strip(_EDGES)
     return unicodedata.normalize("NFC", text) if _LOOSE_ACCENT.search(text, 0, 300) else text

@@ -45,43 +45,38 @@ def parse(
     return Reading(document).records()
 
 
-def kind_of(data: bytes, url: str) -> str:
+def kind_of(data: bytes, url: str, charset: str | None) -> str:
     document = Document(url, lambda: io.BytesIO(data), ReadOptions())
-    document.is_quiet = True
+    document.is_quiet, document.charset = True, charset
     return kind_of_document(document)
-
-
-def suffix_of(name: str) -> str:
-    """In lower case, and without any suffix of compression."""
-    return re.sub(r"\.(gz|bz2|xz|zst|zstd)$", "", name.lower()).rpartition(".")[2]
 
 
 def kind_of_document(document: Document) -> str:
     head = document.head
     if head.startswith(b"PK\x03\x04"):
-        return "workbook" if _WORKBOOK.search(head[:200]) or suffix_of(document.name) == "xlsx" else "archive"
+        return "workbook" if _WORKBOOK.search(head[:200]) or document.suffix == "xlsx" else "archive"
     if head[257:262] == b"ustar":
         return "archive"
     if kind := next((kind for magic, kind in _MAGIC.items() if head.startswith(magic)), None):
         return kind
     if head.startswith(b"SQLite format 3"):
         raise SerowError(f"{document.name} is a database. Give it as sqlite:///{document.name} --table NAME.")
-    if head.startswith(_FOREIGN) or suffix_of(document.name) in ("mht", "mhtml", "webarchive"):
+    if head.startswith(_FOREIGN) or document.suffix in ("mht", "mhtml", "webarchive"):
         raise SerowError(
             f"{document.name} is no kind of file that Serow reads. Save it as text, HTML or CSV."
         )
     start = document.opening.lstrip()
     if not start:
         raise SerowError(f"{document.name} is empty.")
-    named = next((kind for kind, ends in _SUFFIXES.items() if suffix_of(document.name) in ends.split()), None)
+    named = next((kind for kind, ends in _SUFFIXES.items() if document.suffix in ends.split()), None)
     if start.startswith("<"):
-        return _kind_of_markup(document.name, start, named)
+        return _kind_of_markup(document, start, named)
     if gdelt.is_table(start):
         return "gdelt"
     return "json" if _JSON.match(start) else named or "text"
 
 
-def _kind_of_markup(name: str, start: str, named: str | None) -> str:
+def _kind_of_markup(document: Document, start: str, named: str | None) -> str:
     found = _ROOT.search(re.sub(r"<!--.*?(-->|$)|<!ENTITY[^>]*", "", start, flags=re.DOTALL))
     root = found[1].lower() if found else "feed"
     if root == "rss" and "wordpress.org/export/" in start:
@@ -89,10 +84,10 @@ def _kind_of_markup(name: str, start: str, named: str | None) -> str:
     if root in _ROOTS:
         return _ROOTS[root]
     if named == "table":
-        raise SerowError(f"{name} is a web page, not a table. Download it again, or save it as CSV.")
-    if root != "html" and not named and (start.startswith("<?xml") or suffix_of(name) == "xml"):
+        raise SerowError(f"{document.name} is a web page, not a table. Download it again, or save it as CSV.")
+    if root != "html" and not named and (start.startswith("<?xml") or document.suffix == "xml"):
         raise SerowError(
-            f"{name} is XML, but no feed, sitemap or WordPress export. Convert it to CSV or JSON."
+            f"{document.name} is XML, but no feed, sitemap or WordPress export. Convert it to CSV or JSON."
         )
     return "html"
 

@@ -13,6 +13,7 @@ from serow.pipeline.urls import canonical_url, host_of, is_page
 from serow.producer.cleaning import as_prose, as_value, as_words, portable, ruin
 from serow.producer.columns import CONTENT, no_content
 from serow.producer.dates import needs_order, read_date, settle_order
+from serow.producer.decoding import LOST
 from serow.producer.languages import language_code
 from serow.producer.layouts import Layout, hidden_text, lay_out
 from serow.producer.options import ReadOptions
@@ -57,6 +58,7 @@ class Rows:
         self._layouts: dict[tuple[Any, ...], Layout] = {}
         self._order, self._is_settled = options.date_order, bool(options.date_order)
         self._unread_dates, self._first_unread = 0, ""
+        self._damaged = 0
 
     def understand(self, items: Iterable[Item]) -> Iterator[Record | Sitemap]:
         """One record for each item."""
@@ -77,6 +79,10 @@ class Rows:
             yield self._record(item) if isinstance(item, Row) else item
         if strangers:
             raise SerowError(f"{self._name} has {no_content(strangers[0].names)}.")
+        if self._damaged:
+            log.warning(
+                "%s: some letters could not be decoded, in %d of its articles.", self._name, self._damaged
+            )
         if self._unread_dates:
             log.warning(
                 "Ambiguous or unreadable dates are kept in published_as_written: %s in all. %s",
@@ -122,6 +128,12 @@ class Rows:
             return TOO_LARGE
         if len(own_id := as_words(own_id)) > LONGEST_ID:
             return f"its id has more than {LONGEST_ID} characters. Name another column with --column id=NAME"
+        if (LOST[0] in text and LOST in text) or LOST in title:
+            if not row.is_page:
+                return "it has bytes of another encoding. Correct it, or name the file's with --encoding"
+            # Nobody here can correct a site's feed, and its article may matter.
+            self._damaged += 1
+            title, text = title.replace(LOST, LOST[0]), text.replace(LOST, LOST[0])
         if ruined := ruin(text or title) or (text and len(title) > len(text) and ruin(title)):
             return ruined
         article = Article(

@@ -1,8 +1,9 @@
 """A file's bytes and text, whatever it is compressed with and encoded in."""
 
-import codecs
 import io
+import json
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -10,6 +11,7 @@ from importlib import import_module
 from typing import IO, Any
 
 from serow.pipeline.errors import SerowError
+from serow.producer.decoding import MARK_LOST, check_unmixed, codec_named, detect_encoding
 from serow.producer.options import ReadOptions
 
 log = logging.getLogger(__name__)
@@ -21,12 +23,7 @@ MOST_EXPANSION = 250
 FREE_EXPANSION = 64 * 2**20
 
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma", b"\x28\xb5\x2f\xfd": "zstandard"}
-# Those that people save files in. Among all that exist, a rare one may fit a few accents as well.
-_ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251 cp1252 cp1253 "
-    "cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 iso8859-2 iso8859-5 koi8-r koi8-u mac-roman "
-    "gb18030 big5 cp932 euc-jp cp949"
-)
+_JSON_SUFFIXES = ("json", "jsonl", "ndjson")
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
@@ -51,6 +48,8 @@ class Document:
         """How many archives it lies in."""
         self.skip = 0
         """How many of its first records were read before. A slow reader may yield anything for these."""
+        self.suffix = re.sub(r"\.(gz|bz2|xz|zst|zstd)$", "", name.lower()).rpartition(".")[2]
+        """In lower case, and without any suffix of compression."""
         self.is_quiet = False
         self.is_compressed = False
         self._stack = ExitStack()
@@ -81,13 +80,16 @@ class Document:
         if self.options.encoding:
             return codec_named(self.options.encoding)
         sample = self.head
-        if not self.is_pipe and sample.isascii() and b"\0" not in sample:
+        if self.suffix in _JSON_SUFFIXES:
+            return codec_named(json.detect_encoding(sample))
+        if not self.is_pipe and len(sample) == BLOCK and sample.isascii() and b"\0" not in sample:
             # Damage further on is reported when the reading comes to it.
             with suppress(Exception), self.open() as stream:
                 blocks = (stream.read(BLOCK) for _ in range(256))
                 sample = next((block for block in blocks if not block.isascii()), sample)
-        name = detect_encoding(sample)
+        name = detect_encoding(sample, self.charset)
         if not name.startswith("utf"):
+            check_unmixed(self.name, sample)
             self.note(f"read as {name}. If letters look wrong, name the encoding with --encoding.")
         return name
 
@@ -102,9 +104,12 @@ class Document:
     def text(self) -> Iterator[IO[str]]:
         encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding, errors="replace")
+            text = io.TextIOWrapper(stream, encoding, errors=MARK_LOST)
             text._CHUNK_SIZE = BLOCK  # type: ignore[attr-defined]
             yield text
+
+    def whole_text(self) -> str:
+        return self.whole().decode(self.encoding, MARK_LOST).lstrip("\ufeff")
 
     def whole(self) -> bytes:
         with self.open() as stream:
@@ -140,27 +145,6 @@ class Document:
                 unpacked.check = lambda size: check_expansion(self.name, packed.size, size)
                 return io.BufferedReader(unpacked, BLOCK)
         return io.BufferedReader(packed, BLOCK)
-
-
-def detect_encoding(sample: bytes) -> str:
-    # A few stray bytes must not decide: a NUL would pass for UTF-16, and others would rule out UTF-8.
-    if sample.count(0) < len(sample) / 12:
-        sample = sample.replace(b"\0", b"")
-    sound = sample.decode(errors="ignore").encode()
-    if len(sample) - len(sound) <= len(sound.translate(None, bytes(range(128)))) / 2 and b"\0" not in sample:
-        return "utf-8"
-    import chardet
-
-    found = chardet.detect(sample, include_encodings=_ENCODINGS.split(), compat_names=False)
-    return codec_named(found["encoding"] or "utf-8")
-
-
-def codec_named(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise SerowError(f"There is no encoding named {name!r}. Try utf-8, utf-16 or cp1252.") from None
-    return codecs.lookup(name).name.removesuffix("-sig")
 
 
 def _first_block(stream: Any) -> bytes:

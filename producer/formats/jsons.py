@@ -9,7 +9,7 @@ from typing import IO, Any
 import msgspec
 
 from serow.producer.cleaning import portable
-from serow.producer.documents import suffix_of
+from serow.producer.decoding import MARK_LOST
 from serow.producer.formats.json_values import LISTS, records_in, tolerant
 from serow.producer.formats.json_walk import Walk
 from serow.producer.records import (
@@ -42,7 +42,7 @@ def is_by_line(document: Document) -> bool:
     first, *others = [line for line in lines if line and not line.startswith(_REMARKS)] or [""]
     if first.startswith("[") or first.endswith(("{", "[", ",")) or (not others and _WRAPPER.search(first)):
         return False
-    return suffix_of(document.name) != "json" or any(line[:1] + line[-1:] == "{}" for line in others)
+    return document.suffix != "json" or any(line[:1] + line[-1:] == "{}" for line in others)
 
 
 def _lines(document: Document, stream: IO[Any]) -> Iterator[Item]:
@@ -57,7 +57,7 @@ def _lines(document: Document, stream: IO[Any]) -> Iterator[Item]:
             try:
                 value = decode(line)
             except (msgspec.DecodeError, UnicodeError):
-                line = line if isinstance(line, str) else line.decode(errors="replace")
+                line = line if isinstance(line, str) else line.decode(errors=MARK_LOST)
                 line = line.strip().strip("\ufeff\x1e\x1a\0,")
                 if not line or line.startswith(_REMARKS):
                     continue

@@ -5,25 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from serow.pipeline.errors import SerowError
-from serow.producer.streams import Document, codec_named
+from serow.producer.streams import Document
 
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PROLOGUE = re.compile(r"^[\s\ufeff]*(<\?xml\s[^>]*>)?")
 
 
-def encoding_of(document: Document) -> str:
-    if not document.options.encoding and (declared := _DECLARED.match(document.head)):
-        name = codec_named(declared[1].decode())
-        # Files are saved again with their declaration unchanged, so it only tells older encodings apart.
-        if not name.startswith("utf") and not document.encoding.startswith("utf"):
-            return "cp1252" if name == "iso8859-1" else name
-    return document.encoding
-
-
 def whole_text(document: Document) -> str:
     document.is_quiet = True
-    return "".join(checked(document, [document.whole().decode(encoding_of(document), "replace")]))
+    return "".join(checked(document, [document.whole_text()]))
 
 
 def checked(document: Document, blocks: Iterable[str]) -> Iterator[str]:

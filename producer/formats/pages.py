@@ -1,18 +1,15 @@
 """The article in a web page."""
 
-import re
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from serow.pipeline.articles import Article
-from serow.pipeline.errors import SerowError
 from serow.pipeline.urls import host_of
+from serow.producer.decoding import detect_encoding
 from serow.producer.options import ReadOptions
 from serow.producer.records import MOST_RECORD_BYTES, TOO_LARGE, Item, Rejected, Row
 from serow.producer.rows import Rows
-from serow.producer.streams import Document, codec_named, detect_encoding
+from serow.producer.streams import Document
 
 NO_TEXT = "the page has no text"
 
@@ -22,14 +19,14 @@ def read(document: Document) -> Iterator[Item]:
     url = document.name if host_of(document.name) else None
     if len(content) > MOST_RECORD_BYTES:
         yield Rejected(document.name, TOO_LARGE)
-    elif record := page_record(content, url, document.options.encoding or document.charset):
+    elif record := page_record(content, url, document.charset, document.options.encoding):
         # A saved page may claim an address that its whole site shares, so that is no proof of identity.
         yield Row.of("", record | ({} if url or document.is_pipe else {"file": document.name}), bool(url))
     else:
         yield Rejected(document.name, NO_TEXT)
 
 
-def extract(html: bytes | str, url: str | None, charset: str | None = None) -> Article | None:
+def extract(html: bytes, url: str | None, charset: str | None = None) -> Article | None:
     """None if the page has no text that can be read."""
     if record := page_record(html, url, charset):
         article = next(Rows(url or "page", ReadOptions()).understand([Row.of("", record, is_page=True)]))
@@ -37,13 +34,14 @@ def extract(html: bytes | str, url: str | None, charset: str | None = None) -> A
     return None
 
 
-def page_record(html: bytes | str, url: str | None, charset: str | None = None) -> dict[str, Any] | None:
-    with warnings.catch_warnings():
-        # It tries to load a SOCKS client, which Serow does not use.
-        warnings.filterwarnings("ignore", "SOCKS support")
-        import trafilatura
+def page_record(
+    html: bytes, url: str | None, charset: str | None, encoding: str | None = None
+) -> dict[str, Any] | None:
+    import trafilatura
 
-    if (tree := trafilatura.load_html(html if isinstance(html, str) else _decoded(html, charset))) is None:
+    if (
+        tree := trafilatura.load_html(html.decode(encoding or detect_encoding(html, charset), "replace"))
+    ) is None:
         return None
     language = tree.get("lang")
     # Without the extensive search, a date is one that the page states, not one that it mentions.
@@ -55,12 +53,3 @@ def page_record(html: bytes | str, url: str | None, charset: str | None = None) 
         return None
     about = {"published": page.date, "language": language}
     return {"url": url or page.url, "title": page.title, "text": page.text, **about}
-
-
-def _decoded(html: bytes, charset: str | None) -> str:
-    """Servers often declare Latin-1 by default, so a declaration only tells older encodings apart."""
-    encoding = detect_encoding(html)
-    if charset and not encoding.startswith("utf"):
-        with suppress(SerowError):
-            encoding = codec_named(re.sub(r"(?i)^iso-8859-1$", "cp1252", charset))
-    return html.decode(encoding, "replace")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from serow.pipeline.errors import SerowError
-from serow.producer.documents import suffix_of
 from serow.producer.formats import delimited
 from serow.producer.records import MOST_RECORD_BYTES, Item, Rejected, Row, place_in
 from serow.producer.streams import Document
@@ -21,7 +20,7 @@ def read(document: Document) -> Iterator[Item]:
         return delimited.read(document)
     if len(re.findall("[\0-\x08\x0e-\x1a]", document.opening)) > 3 + len(document.opening) / 50:
         raise SerowError(f"{document.name} is no kind of file that Serow reads. Save it as text or CSV.")
-    text = document.whole().decode(document.encoding, "replace").strip("\ufeff \r\n")
+    text = document.whole_text().strip(" \r\n")
     title, *rest = re.split(r"\r\n|\r|\n", text, maxsplit=1)
     has_title = rest and len(title) <= _LONGEST_TITLE and not title.rstrip().endswith((".", "।", ","))
     story = {"title": title.lstrip("# "), "text": rest[0]} if has_title else {"text": text}
@@ -51,9 +50,7 @@ def _is_table(document: Document, above: int, separator: str) -> bool:
     line = re.split(r"\r\n|\r|\n", document.opening, maxsplit=above + 1)[above]
     if separator in line:
         return f"{separator} " not in line or not above
-    return not above and (
-        suffix_of(document.name) not in ("txt", "md") or line.strip().lower() in ("url", "link")
-    )
+    return not above and (document.suffix not in ("txt", "md") or line.strip().lower() in ("url", "link"))
 
 
 def _has_columns(document: Document) -> bool:

@@ -218,4 +218,4 @@ class Listing:
 
 
 def _kind(reply: Reply) -> str:
-    return documents.kind_of(reply.body, str(reply.url))
+    return documents.kind_of(reply.body, str(reply.url), reply.charset)

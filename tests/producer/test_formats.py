@@ -203,6 +203,24 @@ def test_a_feed_gives_teasers_and_whole_articles(encoding):
     assert (whole.text, whole.partial) == (STORY.strip(), False)
 
 
+def test_a_broken_byte_costs_a_line_of_json_and_one_letter_of_a_page(caplog):
+    good, damaged = records(save("a.jsonl", '{"text": "गैंडा"}\n'.encode() + b'{"text": "ni\xf1o"}\n'))
+    assert (good.text, damaged.place) == ("गैंडा", "a.jsonl, line 2")
+    feed = RSS.replace("ISO-8859-1", "UTF-8").replace("Whole", "गैंडा#").encode().replace(b"#", b"\xe0\xa4")
+    assert [one.title for one in parse(feed, "https://a.example/feed")] == ["Cóndor & co", "गैंडा\ufffd"]
+    assert "could not be decoded" in caplog.text
+    [story] = parse(page("गैंडा").encode() + b"\xff", "https://a.example/1", charset="utf-8")
+    assert story.title == "गैंडा"
+
+
+@pytest.mark.parametrize(
+    ("saved", "header"), [("cp1251", "windows-1251"), ("utf-8", "ISO-8859-1"), ("utf-8", "nonsense")]
+)
+def test_a_servers_word_on_the_encoding_holds_unless_the_page_is_unicode(saved, header):
+    [story] = parse(page("Тигр").encode(saved), "https://a.example/1", charset=header)
+    assert story.title == "Тигр"
+
+
 def test_a_feed_that_is_cut_short_says_so():
     *_, rest = parse(RSS[:-100].encode(), "https://a.example/feed")
     assert "cut short" in rest.reason

@@ -111,9 +111,21 @@ def test_bad_rows_are_rejected_by_line_and_the_rest_go_on():
     assert "CSV UTF-8" in lost.reason
 
 
-def test_a_broken_byte_does_not_change_the_encoding():
-    path = save("a.csv", "text\nचितवनमा गैंडा\n".encode() + b"bro\xffken\n")
-    assert texts(path) == ["चितवनमा गैंडा", "bro\ufffdken"]
+@pytest.mark.parametrize("text", ["चितवनमा गैंडा", "El país del jaguar", "It’s a rhino \ufffd"])
+@pytest.mark.parametrize("stray", ["El niño vio un cóndor".encode("cp1252"), "गैंडा".encode()[:-1]])
+def test_a_row_in_another_encoding_is_reported_and_garbles_no_other(text, stray):
+    path = save("a.csv", f"text\n{text}\n".encode() + stray + b"\nAfter\n")
+    with pytest.raises(SerowError, match="--encoding utf-8"):
+        records(path)
+    good, damaged, after = records(path, encoding="utf-8")
+    assert (good.text, damaged.place, after.text) == (text, "a.csv, line 3", "After")
+    *_, good, damaged = records(save("b.csv", ("text\n" + f"{text * 300}\n" * 20).encode() + stray))
+    assert (good.text, damaged.place) == (text * 300, "b.csv, line 22")
+
+
+def test_garbled_letters_are_mended_however_late_they_come():
+    text = "Plain English. " * 50 + "It’s a rhino."
+    assert texts([{"text": text.encode().decode("cp1252")}]) == [text]
 
 
 def test_the_encoding_shows_after_much_english():
