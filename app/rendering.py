@@ -1,13 +1,13 @@
-"""The HTML templates of pages and digests, and the ways they write figures."""
+"""The HTML templates of pages and digests."""
 
 import re
-from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from serow.app.wording import counted, day, dollars, moment, shorten
 from serow.producer.languages import language_name
 from serow.store.results import Result
 
@@ -17,31 +17,6 @@ def web_link(url: str | None) -> str | None:
     return url if url and url[:8].lower().startswith(("http://", "https://")) else None
 
 
-def day(when: date) -> str:
-    return f"{when.day} {when:%b %Y}"
-
-
-def moment(seconds: float | None) -> str:
-    if not seconds:
-        return "never"
-    when = datetime.fromtimestamp(seconds, UTC).astimezone()
-    return f"{day(when)}, {when:%H:%M}"
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "cost unknown"
-    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
-
-
-def shorten(text: str | None, length: int) -> str:
-    """At a space where there is one, so that no letter loses its vowel sign."""
-    if len(text := text or "") <= length:
-        return text
-    head = text[:length]
-    return f"{head.rpartition(' ')[0] if ' ' in head[length // 2 :] else head}…"
-
-
 def headline(result: Result) -> str:
     return shorten(result.title, 300) or shorten(result.summary or result.text, 110) or "Untitled"
 
@@ -49,10 +24,6 @@ def headline(result: Result) -> str:
 def isolated(text: str) -> Markup:
     """A quotation keeps its own direction, as when an English reason quotes Arabic."""
     return Markup(re.sub(r"“(.*?)(”|$)", r"“<bdi>\1</bdi>\2", str(escape(text)), flags=re.DOTALL))
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 
 
 _templates = Environment(

@@ -1,0 +1,33 @@
+"""Dates, sums, counts and long texts, as people read them."""
+
+from datetime import UTC, date, datetime
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
+
+
+def moment(seconds: float | None) -> str:
+    if not seconds:
+        return "never"
+    when = datetime.fromtimestamp(seconds, UTC).astimezone()
+    return f"{day(when)}, {when:%H:%M}"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "cost unknown"
+    places = 2 if amount >= 1 or not amount else 4 if amount >= 0.0001 else 6
+    return f"${amount:,.{places}f}"
+
+
+def shorten(text: str | None, length: int) -> str:
+    """At a space where there is one, so that no letter loses its vowel sign."""
+    if len(text := text or "") <= length:
+        return text
+    head = text[:length]
+    return f"{head.rpartition(' ')[0] if ' ' in head[length // 2 :] else head}…"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
