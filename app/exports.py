@@ -2,14 +2,13 @@
 
 import csv
 import io
-import pickle
 import secrets
 import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO, get_args
 
@@ -24,7 +23,7 @@ Columns = dict[str, set[type]]
 """Each column's name, and the types of its values."""
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-BATCH = 2000
+BATCH_BYTES = 2**22
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS, EXCEL_DIGITS = 1_048_576, 16_384, 32_767, 10**15
 # What a reader looks at comes first, with its width.
 SHEET_WIDTHS = {"title": 48, "label": 14, "review": 14, "review_note": 24, "summary": 64, "explanation": 48}
@@ -37,12 +36,12 @@ def write_jsonl(given: Rows, file: BinaryIO, known: Columns) -> None:
 
 def write_csv(given: Rows, file: BinaryIO, known: Columns) -> None:
     """With a byte order mark, without which Excel misreads all but ASCII."""
-    with _table(given, known) as (columns, rows):
+    with _table(given, known) as (columns, batches):
         text = io.TextIOWrapper(file, "utf-8", newline="")
         text.write("\ufeff")
         writer = csv.writer(text)
         writer.writerow(map(_csv_cell, columns))
-        writer.writerows([_csv_cell(row.get(name)) for name in columns] for row in rows)
+        writer.writerows(map(_csv_cell, map(row.get, columns)) for row in chain.from_iterable(batches))
         text.detach()
 
 
@@ -51,21 +50,14 @@ def write_xlsx(given: Rows, file: BinaryIO, known: Columns) -> None:
     from xlsxwriter import Workbook
 
     options = {"constant_memory": True, "use_zip64": True}
-    with _table(given, known) as (columns, rows), Workbook(file, options) as book:
+    with _table(given, known) as (columns, batches), Workbook(file, options) as book:
         names = list(dict.fromkeys([*(name for name in SHEET_WIDTHS if name in columns), *columns]))
         if len(names) > EXCEL_COLUMNS:
             raise SerowError(f"Excel holds {EXCEL_COLUMNS:,} columns at most. Export as jsonl or parquet.")
-        sheet, line = _new_sheet(book, names), 0
-        for row in rows:
-            if (line := line + 1) == EXCEL_ROWS:
-                sheet, line = _new_sheet(book, names), 1
-            for at, value in enumerate(map(row.get, names)):
-                if isinstance(value, bool):
-                    sheet.write_boolean(line, at, value)
-                elif isinstance(value, int | float) and abs(value) < EXCEL_DIGITS:
-                    sheet.write_number(line, at, value)
-                elif value is not None:
-                    sheet.write_string(line, at, _sheet_text(value))
+        rows = chain.from_iterable(batches)
+        _fill_sheet(book, names, islice(rows, EXCEL_ROWS - 1))
+        for first in rows:
+            _fill_sheet(book, names, chain([first], islice(rows, EXCEL_ROWS - 2)))
 
 
 def write_parquet(given: Rows, file: BinaryIO, known: Columns) -> None:
@@ -74,14 +66,14 @@ def write_parquet(given: Rows, file: BinaryIO, known: Columns) -> None:
     from pyarrow.parquet import ParquetWriter
 
     kinds = [({bool}, pa.bool_()), ({int}, pa.int64()), ({float}, pa.float64()), ({int, float}, pa.float64())]
-    with _table(given, known) as (columns, rows):
+    with _table(given, known) as (columns, batches):
         schema = pa.schema(
             (name, next((kind for types, kind in kinds if types == seen), pa.string()))
             for name, seen in columns.items()
         )
         casts = {pa.string(): _as_text, pa.float64(): float}
         with ParquetWriter(file, schema, compression="zstd") as writer:
-            while batch := list(islice(rows, BATCH)):
+            for batch in batches:
                 table = {field.name: [row.get(field.name) for row in batch] for field in schema}
                 for field in schema:
                     if cast := casts.get(field.type):
@@ -134,29 +126,42 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _table(rows: Rows, known: Columns) -> Iterator[tuple[Columns, Iterator[dict[str, Any]]]]:
+def _table(rows: Rows, known: Columns) -> Iterator[tuple[Columns, Iterator[list[dict[str, Any]]]]]:
     """A table needs all its columns first, so the rows wait on disk. The known columns lead each row."""
     columns: Columns = defaultdict(set, known)
-    count = 0
+
+    def noted(row: dict[str, Any]) -> dict[str, Any]:
+        for name, value in islice(row.items(), len(known), None):
+            is_vast = isinstance(value, int) and abs(value) >= 2**63
+            columns[name].update(() if value is None else [str if is_vast else type(value)])
+        return row
+
     with tempfile.TemporaryFile() as spool:
-        for row in rows:
-            count += 1
-            pickle.dump(row, spool)
-            for name, value in islice(row.items(), len(known), None):
-                is_vast = isinstance(value, int) and abs(value) >= 2**63
-                columns[name].update(() if value is None else [str if is_vast else type(value)])
+        write_jsonl(map(noted, rows), spool, known)
         spool.seek(0)
-        yield columns, (pickle.load(spool) for _ in range(count))
+        batches = iter(lambda: spool.readlines(BATCH_BYTES), [])
+        yield columns, (list(map(msgspec.json.decode, lines)) for lines in batches)
 
 
-def _new_sheet(book: Any, names: list[str]) -> Any:
-    sheet = book.add_worksheet()
+def _fill_sheet(book: Any, names: list[str], rows: Rows) -> None:
+    sheet, line = book.add_worksheet(), 0
     wrapped, bold = book.add_format({"text_wrap": True, "valign": "top"}), book.add_format({"bold": True})
     for at, name in enumerate(names):
         sheet.set_column(at, at, SHEET_WIDTHS.get(name, 16), wrapped if name in SHEET_WIDTHS else None)
         sheet.write_string(0, at, _sheet_text(name), bold)
+    for line, row in enumerate(rows, 1):
+        for at, value in enumerate(map(row.get, names)):
+            if value is None or value == "":
+                continue
+            if isinstance(value, bool):
+                sheet.write_boolean(line, at, value)
+            elif isinstance(value, (int, float)) and abs(value) < EXCEL_DIGITS:
+                sheet.write_number(line, at, value)
+            else:
+                sheet.write_string(line, at, _sheet_text(value))
     sheet.freeze_panes(1, 1)
-    return sheet
+    if names:
+        sheet.autofilter(0, 0, line, len(names) - 1)
 
 
 def _as_text(value: Any) -> str:
@@ -168,10 +173,13 @@ def _sheet_text(value: Any) -> str:
     # XlsxWriter copies a string of this shape into the file as XML.
     if text.startswith("<r>") and text.endswith("</r>"):
         text += " "
-    return text if len(text) <= EXCEL_CHARACTERS else f"{text[: EXCEL_CHARACTERS - 1]}…"
+    # Excel counts in UTF-16, where an emoji takes two places.
+    if len(text) > EXCEL_CHARACTERS // 2 and len(units := text.encode("utf-16-le")) > 2 * EXCEL_CHARACTERS:
+        return units[: 2 * (EXCEL_CHARACTERS - 1)].decode("utf-16-le", "ignore") + "…"
+    return text
 
 
 def _csv_cell(value: Any) -> Any:
-    if isinstance(value, dict | list):
-        return _as_text(value)
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+    return _as_text(value) if isinstance(value, (dict, list)) else value

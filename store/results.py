@@ -1,7 +1,9 @@
 """Reading results."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -124,9 +126,14 @@ def select_results() -> Select[Any]:
 def as_result(row: Row[Any]) -> Result:
     fields = dict(zip(Result.__struct_fields__, row, strict=False))
     for name in ("decided_at", "reviewed_at"):
-        fields[name] = fields[name] and datetime.fromtimestamp(int(fields[name]), UTC).isoformat()
+        fields[name] = fields[name] and as_time(fields[name])
     fields["extra"] = msgspec.json.decode(fields["extra"] or "{}")
     return Result(**fields)
+
+
+@lru_cache(256)
+def as_time(seconds: float) -> str:
+    return datetime.fromtimestamp(int(seconds), UTC).isoformat()
 
 
 def read_counter(connection: Connection, name: str) -> int:
@@ -168,22 +175,33 @@ def read_results(database: Database, selection: Selection) -> Iterator[Result]:
 
 
 def read_in_input_order(database: Database, selection: Selection) -> Iterator[Result]:
-    """Run by run, as the articles were read. What changes meanwhile follows at the end, so none is missed."""
+    """Run by run, as the articles were read. One that changes meanwhile is neither missed nor repeated."""
     with database.read() as connection:
         head = read_counter(connection, "change")
+    seen: Counter[tuple[str, int]] = Counter()
+
+    def is_new(result: Result) -> bool:
+        """It remembers one bit for each result."""
+        block, place = divmod(result.serow_id, 4096)
+        before = seen[result.topic, block]
+        seen[result.topic, block] = before | 1 << place
+        return not before >> place & 1
+
+    # A run can hold two versions of an article.
+    yield from (one for one in _by_work(database, selection) if is_new(one) or selection.run is not None)
+    yield from filter(is_new, read_results(database, selection._replace(after=head)))
+
+
+def _by_work(database: Database, selection: Selection) -> Iterator[Result]:
     its_outcome = (outcomes.c.job_id == work.c.job_id, outcomes.c.article_id == work.c.article_id)
     # Not a join, which PostgreSQL plans badly until it has statistics on a new table.
     numbers = select(select(outcomes.c.change).where(*its_outcome).scalar_subquery()).order_by(work.c.id)
     query = select_results().where(*selection.conditions())
     for start in _span(database, work.c.id, selection.run)[::PAGE]:
         with database.read() as connection:
-            page = connection.scalars(numbers.where(work.c.id.between(start, start + PAGE - 1)))
-            changes = [change for change in page if change and selection.after < change <= head]
-            rows = {
-                row.change: row for row in connection.execute(query.where(outcomes.c.change.in_(changes)))
-            }
-        yield from (as_result(rows[change]) for change in changes if change in rows)
-    yield from read_results(database, selection._replace(after=max(head, selection.after)))
+            page = connection.scalars(numbers.where(work.c.id.between(start, start + PAGE - 1))).all()
+            rows = {row.change: row for row in connection.execute(query.where(outcomes.c.change.in_(page)))}
+        yield from (as_result(rows[change]) for change in page if change in rows)
 
 
 def _span(database: Database, key: Column[int], run: int | None) -> range:

@@ -18,7 +18,7 @@ from serow.app.selecting import checked, topic_named
 from serow.pipeline.topic_files import topic_toml
 from serow.store import results
 from serow.store.results import Selection, read_in_input_order
-from tests.support.results import NO, WILDLIFE, plant
+from tests.support.results import NO, WILDLIFE, YES, plant
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "{=A1}", "<r></r></is><f>1+1</f><is><r></r>"]
 
@@ -79,6 +79,12 @@ def test_a_workbook_holds_text_as_text(laptop):
     assert len(first["text"]) == 32_767 and first["text"].endswith("…")
 
 
+def test_a_cell_is_cut_as_excel_counts(laptop):
+    plant(laptop, {"title": "tigers", "text": "x" + "🐅" * 20_000})
+    ((row,),) = sheets(exported(laptop, "xlsx"))
+    assert row["text"] == "x" + "🐅" * 16_382 + "…"
+
+
 def test_rows_past_excels_limit_go_to_another_sheet(laptop, monkeypatch):
     monkeypatch.setattr(exports, "EXCEL_ROWS", 3)
     plant(laptop, *({"title": name} for name in "abcde"))
@@ -90,7 +96,7 @@ def test_rows_past_excels_limit_go_to_another_sheet(laptop, monkeypatch):
 
 
 def test_parquet_settles_each_columns_type_over_all_rows(monkeypatch):
-    monkeypatch.setattr(exports, "BATCH", 1)
+    monkeypatch.setattr(exports, "BATCH_BYTES", 1)
     write_rows(
         [{"n": 1, "x": 1, "mixed": 1}, {"n": 2, "x": 0.5, "mixed": "a", "late": 2**70}], Path("rows.parquet")
     )
@@ -131,14 +137,15 @@ def test_rows_keep_the_order_of_their_sheet(serow, serve, monkeypatch):
     assert sheet.title.tolist() == list("abcd")
 
 
-def test_what_changes_during_an_export_is_not_missed(laptop, monkeypatch):
+def test_what_changes_during_an_export_is_neither_missed_nor_repeated(serow, monkeypatch):
     monkeypatch.setattr(results, "PAGE", 1)
-    tiger, rhino = plant(laptop, {"title": "tiger"}, {"title": "rhino"})
-    rows = read_in_input_order(laptop.database, Selection())
-    next(rows)
+    tiger, rhino, *_ = plant(serow, *({"title": name} for name in ("tiger", "rhino", "bear", "owl")))
+    rows = read_in_input_order(serow.database, Selection())
+    assert next(rows).title == "tiger"
     for one in (rhino, tiger):
-        review(laptop, one, "wildlife", NO)
-    assert [(one.title, one.label) for one in rows] == [("rhino", NO), ("tiger", NO)]
+        review(serow, one, "wildlife", NO)
+    plant(serow, *({"title": name, "label": NO} for name in ("tiger", "bear")))
+    assert [(one.title, one.label) for one in rows] == [("rhino", NO), ("owl", YES), ("bear", NO)]
 
 
 def test_a_mistyped_filter_is_an_error(serow, serve):
