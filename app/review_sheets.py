@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,8 @@ from sqlalchemy import Connection, Row
 
 from serow.app.api import Serow
 from serow.app.exports import FORMULA_STARTS
-from serow.app.rendering import counted
 from serow.app.reviews import as_review
+from serow.app.wording import counted, moment, shorten
 from serow.pipeline.errors import SerowError
 from serow.producer import records
 from serow.producer.cleaning import as_words
@@ -21,12 +22,17 @@ from serow.producer.columns import find_fields, plain
 from serow.producer.documents import Reading
 from serow.producer.options import ReadOptions
 from serow.producer.streams import Document
-from serow.store.catalogue import results_named
 from serow.store.desk_topics import load_versions
+from serow.store.matching import results_named
+from serow.store.results import as_time
 from serow.store.reviews import Review, save_reviews
 
-BATCH = 200
+BATCH = 2000
 SHOWN_PROBLEMS = 100
+READ = (
+    *("serowid", "id", "url", "title", "topic"),
+    *("label", "review", "reviewnote", "reviewedat", "decidedat", "change"),
+)
 
 Cells = dict[str, str]
 
@@ -51,8 +57,13 @@ class Imported(Struct):
             self.problems.append(f"{place}: {reason}")
 
 
-def import_reviews(serow: Serow, sheet: str | Path, topic: str | None = None) -> Imported:
-    """From any table with a `review` column and an `id` or `url`. `topic` is for rows that name none."""
+def import_reviews(
+    serow: Serow, sheet: str | Path, topic: str | None = None, overwrite: bool = False
+) -> Imported:
+    """From any table with a `review` column and an `id` or `url`. `topic` is for rows that name none.
+
+    A row replaces only the review that it was exported with, unless `overwrite` is set.
+    """
     report = Imported()
     rows = _filled_rows(Path(sheet), report)
     while batch := list(islice(rows, BATCH)):
@@ -61,7 +72,7 @@ def import_reviews(serow: Serow, sheet: str | Path, topic: str | None = None) ->
             matches = _results_meant(connection, [cells for _, cells in batch], topic)
             for (place, cells), found in zip(batch, matches, strict=True):
                 try:
-                    review = _new_review(connection, cells, found)
+                    review = _new_review(connection, cells, found, overwrite)
                 except SerowError as problem:
                     report.reject(place, problem)
                     continue
@@ -69,8 +80,9 @@ def import_reviews(serow: Serow, sheet: str | Path, topic: str | None = None) ->
                     fresh[review.topic, review.subject] = review
                 report.saved += bool(review)
                 report.unchanged += not review
-        with serow.database.write() as connection:
-            save_reviews(connection, list(fresh.values()))
+        if fresh:
+            with serow.database.write() as connection:
+                save_reviews(connection, list(fresh.values()))
     return report
 
 
@@ -85,21 +97,27 @@ def _filled_rows(path: Path, report: Imported) -> Iterator[tuple[str, Cells]]:
         elif not isinstance(row, records.Row):
             raise SerowError(f"{path.name} is not a table with a `review` column.")
         elif (cells := _cells(row)).get("review"):
-            yield records.place_in(path.name, row.place), cells
+            yield _place(path, row, cells), cells
         elif cells.get("reviewnote"):
-            report.reject(
-                records.place_in(path.name, row.place), "It has a note but no label under `review`."
-            )
+            report.reject(_place(path, row, cells), "It has a note but no label under `review`.")
         else:
             report.blank += 1
 
 
+def _place(path: Path, row: records.Row, cells: Cells) -> str:
+    """With its title, since a spreadsheet shows no line numbers where cells span lines."""
+    title = shorten(cells.get("title"), 40)
+    return records.place_in(path.name, row.place) + (f" ({title})" if title else "")
+
+
+@lru_cache(16)
+def _columns(names: tuple[str, ...]) -> dict[str, int]:
+    places = {plain(name): at for at, name in reversed(list(enumerate(names)))} | find_fields(names, {})
+    return {name: places[name] for name in READ if name in places}
+
+
 def _cells(row: records.Row) -> Cells:
-    places = {plain(name): at for at, name in reversed(list(enumerate(row.names)))} | find_fields(
-        row.names, {}
-    )
-    wanted = ("id", "url", "title", "topic", "label", "review", "reviewnote", "reviewedat", "serowid")
-    cells = {name: as_words(row.values[places[name]]) for name in wanted if name in places}
+    cells = {name: as_words(row.values[at]) for name, at in _columns(tuple(row.names)).items()}
     # A CSV export puts an apostrophe before what would be a formula.
     return {
         name: cell[1:] if cell[:1] == "'" and cell.startswith(FORMULA_STARTS, 1) else cell
@@ -107,7 +125,9 @@ def _cells(row: records.Row) -> Cells:
     }
 
 
-def _new_review(connection: Connection, cells: Cells, found: list[Row[Any]]) -> Review | None:
+def _new_review(
+    connection: Connection, cells: Cells, found: list[Row[Any]], overwrite: bool
+) -> Review | None:
     if not found:
         raise SerowError("No result matches this row's topic, id, url and title.")
     if len(found) > 1:
@@ -117,12 +137,37 @@ def _new_review(connection: Connection, cells: Cells, found: list[Row[Any]]) -> 
     (outcome,) = found
     asked = load_versions(connection, [outcome.version])[outcome.version]
     review = as_review(outcome, asked, cells["review"], cells.get("reviewnote") or outcome.review_note or "")
-    # A cell that still holds what was exported must not undo a review that was made since.
-    is_as_exported = bool(cells.get("reviewedat")) and cells["review"] == cells.get("label")
-    if outcome.review and outcome.review != review.label and is_as_exported:
+    is_note_kept = as_words(outcome.review_note) == as_words(review.note)
+    if outcome.review == review.label and is_note_kept:
         return None
-    is_same = outcome.review == review.label and as_words(outcome.review_note) == as_words(review.note)
-    return None if is_same else review
+    if not (later := _later_review(cells, outcome)):
+        return review
+    # A label that is as it was exported says nothing new, so there is no conflict to report.
+    if cells.get("reviewedat") and cells["review"] == cells.get("label"):
+        if not cells.get("reviewnote") or is_note_kept:
+            return None
+    elif outcome.review == review.label and not outcome.review_note:
+        return review
+    if not overwrite:
+        raise SerowError(
+            f"{later}, and this sheet does not show that. To replace it, import with --overwrite."
+        )
+    return review
+
+
+def _later_review(cells: Cells, outcome: Row[Any]) -> str | None:
+    """What a person has decided about the result since its row was exported, if anything."""
+    if outcome.review:
+        exported = (cells.get("reviewedat"), cells.get("label", outcome.review))
+        if exported == (as_time(outcome.reviewed_at), outcome.review):
+            return None
+        noted = f" with the note {shorten(outcome.review_note, 60)!r}" if outcome.review_note else ""
+        return f"It was reviewed as {outcome.review}{noted} on {moment(outcome.reviewed_at)}"
+    # Only a review, or taking one back, gives the same outcome a higher number.
+    is_same_outcome = cells.get("decidedat") == as_time(outcome.decided_at)
+    is_same_outcome &= _number(cells, "serowid") == outcome.serow_id
+    has_moved = (_number(cells, "change") or outcome.change) < outcome.change
+    return "Its review was taken back" if is_same_outcome and has_moved else None
 
 
 def _results_meant(connection: Connection, rows: list[Cells], topic: str | None) -> list[list[Row[Any]]]:
@@ -139,9 +184,11 @@ def _results_meant(connection: Connection, rows: list[Cells], topic: str | None)
 
 
 def _key(cells: Cells, field: str) -> str | int | None:
-    if field != "serow_id":
-        return cells.get(field)
-    return int(cells["serowid"]) if re.fullmatch(r"[0-9]{1,18}", cells.get("serowid", "")) else None
+    return _number(cells, "serowid") if field == "serow_id" else cells.get(field)
+
+
+def _number(cells: Cells, name: str) -> int | None:
+    return int(cells[name]) if re.fullmatch(r"[0-9]{1,18}", cells.get(name, "")) else None
 
 
 def _agrees(cells: Cells, result: Row[Any], topic: str | None) -> bool:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, Table, Text, and_, delete, update
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, Table, Text, and_, bindparam, delete
 
 from serow.store.outcomes import take_numbers
 from serow.store.schema import metadata, outcomes
@@ -34,6 +34,11 @@ its_review = and_(
 _REVISE = "ON CONFLICT (topic, subject) DO UPDATE SET " + ", ".join(
     f"{name} = excluded.{name}" for name in ("label", "is_positive", "note", "reviewed_at")
 )
+_RENUMBER = (
+    outcomes.update()
+    .where(outcomes.c.subject == bindparam("whose"), outcomes.c.topic == bindparam("about"))
+    .where(outcomes.c.is_current)
+)
 
 
 class Review(NamedTuple):
@@ -61,6 +66,5 @@ def remove_review(connection: Connection, topic: str, subject: int) -> None:
 def _renumber(connection: Connection, results: Sequence[tuple[str, int]]) -> None:
     """Move results to the end of every consumer's cursor. The counter is locked first, as workers do."""
     numbers = take_numbers(connection, "change", len(results))
-    for number, (topic, subject) in zip(numbers, results, strict=True):
-        current = (outcomes.c.subject == subject, outcomes.c.topic == topic, outcomes.c.is_current)
-        connection.execute(update(outcomes).where(*current).values(change=number))
+    moves = zip(numbers, results, strict=True)
+    connection.execute(_RENUMBER, [{"change": at, "about": one[0], "whose": one[1]} for at, one in moves])

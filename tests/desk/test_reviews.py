@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import time
 from datetime import date
 from pathlib import Path
 
@@ -167,7 +168,7 @@ def test_a_filled_in_sheet_imports_back(serow):
     report = import_reviews(serow, sheet := sheet_of(serow, edits, delimiter=";"))
 
     assert (report.saved, report.blank, report.rejected) == (2, 1, 2)
-    assert "line 6: The label 'relevnt' is none of" in report.problems[0]
+    assert "line 6 (typo): The label 'relevnt' is none of" in report.problems[0]
     reviewed = {one.title: (one.review, one.review_note) for one in serow.results() if one.review}
     assert reviewed == {"बाघ": (NO, "टिप्पणी"), "=SUM(A1)": (YES, None)}
     assert (import_reviews(serow, sheet).saved, import_reviews(serow, sheet).unchanged) == (0, 2)
@@ -182,6 +183,30 @@ def test_an_old_sheet_does_not_undo_a_later_review(laptop):
 
     import_reviews(laptop, sheet)
     assert labels(laptop) == {"tiger": (NO, YES), "rhino": (NO, YES)}
+
+
+def test_a_sheet_replaces_only_the_review_that_it_was_exported_with(serow, monkeypatch):
+    names = ("relabelled", "renoted", "undone", "overtaken", "untouched")
+    relabelled, renoted, undone, overtaken, _ = plant(serow, *({"title": name} for name in names))
+    with monkeypatch.context() as long_ago:
+        long_ago.setattr(time, "time", lambda: 1_000_000_000.0)
+        review(serow, renoted, "wildlife", YES, "old note")
+    edits = {name: {"review": "yes"} for name in names if name != "renoted"}
+    sheet = sheet_of(serow, edits)
+    review(serow, overtaken, "wildlife", NO)
+    assert import_reviews(serow, sheet).saved == 3
+    review(serow, relabelled, "wildlife", NO)
+    review(serow, renoted, "wildlife", YES, "new note")
+    undo_review(serow, undone, "wildlife")
+
+    before = list(serow.results())
+    report = import_reviews(serow, sheet)
+    assert (report.saved, report.unchanged, report.rejected) == (0, 1, 4)
+    assert "(renoted): It was reviewed as relevant with the note 'new note'" in report.problems[-1]
+    assert list(serow.results()) == before
+
+    assert import_reviews(serow, sheet, overwrite=True).saved == 4
+    assert {one.review for one in serow.results()} == {YES}
 
 
 def test_a_workbook_carries_reviews_to_another_database(laptop):

@@ -65,6 +65,9 @@ def import_reviews(
     sheet: Annotated[Path, Argument(metavar="FILE", help="An export or digest, with `review` filled in.")],
     place: Flags,
     topic: Annotated[str | None, Option(metavar="NAME", help="For a sheet without a `topic` column.")] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Also replace reviews that were made since the sheet was exported.")
+    ] = False,
 ) -> None:
     """Take people's labels from a spreadsheet."""
     from serow.app import review_sheets
@@ -73,7 +76,8 @@ def import_reviews(
     from serow.app.selecting import topic_named
 
     with opened(place, create=False) as serow:
-        report = review_sheets.import_reviews(serow, sheet, topic and topic_named(serow.database, topic))
+        topic = topic and topic_named(serow.database, topic)
+        report = review_sheets.import_reviews(serow, sheet, topic, overwrite)
     for problem in report.problems:
         say(f"Rejected {problem}", "yellow")
     say(str(report))

@@ -83,7 +83,7 @@ def save(visit: Visit) -> web.Response:
 def import_sheet(visit: Visit) -> web.Response:
     sheet = visit.upload()
     try:
-        report = import_reviews(visit.serow, sheet, visit.topic.name)
+        report = import_reviews(visit.serow, sheet, visit.topic.name, "overwrite" in visit.fields)
     finally:
         shutil.rmtree(sheet.parent)
     visit.site.settle()
