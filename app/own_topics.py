@@ -27,9 +27,10 @@ def standing_topic(database: Database, name: str | Path, learned: bool = True) -
     topic = described if described and not is_shadowed else load_topic(name)
     if not learned:
         return topic
-    if accepted := split_accepted(database, topic)[1]:
+    plain, accepted = split_accepted(database, topic)
+    if accepted:
         log.info("%s learns from the %d reviews that you accepted as examples.", topic.name, len(accepted))
-    return with_accepted(database, topic)
+    return taught(plain, accepted)
 
 
 def split_accepted(database: Database, topic: Topic) -> tuple[Topic, list[Example]]:
@@ -62,7 +63,7 @@ def _mark(example: Example) -> str:
 def topic_names(database: Database) -> list[str]:
     """Those that have been run, the latest first, then the others that are at hand."""
     with database.read() as connection:
-        names = [*desk_topics.last_uses(connection), *desk_topics.described(connection), *built_in_names()]
+        names = [*desk_topics.topics_run(connection), *desk_topics.described(connection), *built_in_names()]
     return list(dict.fromkeys(names))
 
 
@@ -71,7 +72,7 @@ def known_topic(database: Database, name: str) -> Topic:
     with database.read() as connection:
         if topic := desk_topics.described(connection).get(name):
             return topic
-        if use := desk_topics.last_uses(connection).get(name):
+        if use := desk_topics.last_use(connection, name):
             return desk_topics.load_versions(connection, [use.version])[use.version]
     if name in built_in_names():
         return load_topic(name)

@@ -25,8 +25,13 @@ desk_topics = Table(
     Column("retired", Text),
 )
 
-
-REMEMBERED = 16
+# Trials do not count. Options are stored as `as_json` spells them.
+_USES = (
+    select(jobs.c.version, runs.c.options)
+    .join_from(jobs, runs, runs.c.id == jobs.c.run_id)
+    .where(~runs.c.options.contains('"trial":true'))
+)
+REMEMBERED = 64
 # A version is the digest of its topic, so it means the same in every database. Its examples can be large.
 _remembered: dict[str, Topic] = {}
 
@@ -65,20 +70,15 @@ def accepted_examples(connection: Connection, name: str) -> tuple[list[Example],
     return decode(examples or "[]", type=list[Example]), decode(retired or "[]", type=set[str])
 
 
-def last_uses(connection: Connection) -> dict[str, Use]:
-    """By topic name, the most recent first. Trials do not count."""
-    newest = func.max(jobs.c.id)
-    rows = connection.execute(
-        select(jobs.c.topic, jobs.c.version, runs.c.options)
-        .join(runs, runs.c.id == jobs.c.run_id)
-        .group_by(jobs.c.topic, jobs.c.version, runs.c.options)
-        .order_by(newest.desc())
-    )
-    uses: dict[str, Use] = {}
-    for name, version, written in rows:
-        if not (options := msgspec.json.decode(written, type=RunOptions)).trial:
-            uses.setdefault(name, Use(version, options.model))
-    return uses
+def topics_run(connection: Connection) -> list[str]:
+    """Their names, the most recent first."""
+    used = _USES.with_only_columns(jobs.c.topic).group_by(jobs.c.topic)
+    return list(connection.scalars(used.order_by(func.max(jobs.c.id).desc())))
+
+
+def last_use(connection: Connection, name: str) -> Use | None:
+    row = connection.execute(_USES.where(jobs.c.topic == name).order_by(jobs.c.id.desc()).limit(1)).first()
+    return Use(row.version, msgspec.json.decode(row.options, type=RunOptions).model) if row else None
 
 
 def versions_run(connection: Connection, run_id: int | None = None) -> dict[str, str]:

@@ -154,8 +154,11 @@ def load_items(
     return [item(group[0], group[1:]) for group in groups]
 
 
-def entry_of(connection: Connection, topic: str, subject: int) -> Entry | None:
-    return next(iter(_entries(connection, entries.c.subject == subject, entries.c.topic == topic)), None)
+def entries_of(connection: Connection, topic: str, subjects: Sequence[int]) -> list[Entry]:
+    """In the order given. The topic is checked here, or SQLite would read all of it by another index."""
+    found = _entries(connection, entries.c.subject.in_(subjects))
+    its = {entry.subject: entry for entry in found if entry.topic == topic}
+    return [its[subject] for subject in subjects if subject in its]
 
 
 def draw(

@@ -20,6 +20,8 @@ from serow.app.web.site import SITE, Site, explain
 from serow.app.web.visits import LARGEST_UPLOAD, Page, Visit
 from serow.pipeline.errors import SerowError
 
+_PARTS = (reading, reviewing, coverage, topics, running, signing_in, api)
+ROUTES = {route: page for part in _PARTS for route, page in part.routes.items()}
 SHORTEST_TOKEN = 16
 UPLOADS = ("/runs", "/topic/articles", "/reviews/import")
 # A page gives up the GIL for each row that it reads. Beside a busy thread, it would wait 5 ms for each.
@@ -30,10 +32,9 @@ def make_app(site: Site) -> web.Application:
     app = web.Application(middlewares=[_errors, guard])
     app[SITE] = site
     app.on_response_prepare.append(add_headers)
-    for module in (reading, reviewing, coverage, topics, running, signing_in, api):
-        for route, page in module.routes.items():
-            method, path = route.split()
-            app.router.add_route(method, path, _on_a_thread(page))
+    for route, page in ROUTES.items():
+        method, path = route.split()
+        app.add_routes([web.route(method, path, _on_a_thread(page))])
     app.router.add_static("/static", Path(__file__).parent / "static")
     return app
 

@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -86,6 +87,10 @@ class Site:
             errand.is_over = True
 
         threading.Thread(target=carry_out, name="serow-errand", daemon=True).start()
+
+    def errands_now(self, kind: str) -> dict[str, Errand]:
+        """Copies of those whose names start so, which stay as they are while a page is made."""
+        return {name: copy(one) for name, one in list(self.errands.items()) if name.startswith(kind)}
 
     def offer(self, work: Any) -> str:
         for old in list(self.offers)[:-REMEMBERED]:

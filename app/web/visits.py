@@ -6,7 +6,8 @@ import tempfile
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from aiohttp import web
@@ -93,6 +94,11 @@ Routes = dict[str, Page]
 
 def see(address: str) -> web.Response:
     return web.Response(status=303, headers={"Location": address})
+
+
+def attachment(body: bytes | BinaryIO, name: str) -> web.Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return web.Response(body=body, content_type="application/octet-stream", headers=headers)
 
 
 def _storable(text: str) -> str:

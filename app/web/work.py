@@ -14,7 +14,7 @@ from serow.engines.finetuned import PREFIX, unpinned
 from serow.pipeline.errors import SerowError
 from serow.pipeline.limits import Dollars
 from serow.producer.inputs import Input, ReadOptions
-from serow.store.desk_topics import last_uses
+from serow.store.desk_topics import last_use
 
 
 class Cap(Struct):
@@ -44,7 +44,7 @@ def models(visit: Visit) -> list[str]:
     """Those that need no typing: the topic's last one first, then the settings' and the free ones."""
     name = visit.topic.name
     with visit.database.read() as connection:
-        use = last_uses(connection).get(name)
+        use = last_use(connection, name)
     last = [str(unpinned(use.model)[0]) if use.model.startswith(PREFIX) else use.model] if use else []
     return list(dict.fromkeys([*last, visit.serow.settings.model, "local", "local:ngrams"]))
 

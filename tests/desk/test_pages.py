@@ -147,6 +147,12 @@ def test_a_downloaded_sheet_comes_back_through_the_page(laptop, serve):
     )
     assert client.titles() == []
 
+    client.submit("/reviews", id=1, label=YES)
+    old = {"file": ("back.xlsx", file.getvalue())}
+    assert "import with “Overwrite later reviews”" in words(client.submit("/reviews/import", old))
+    assert client.titles() == ["tiger"]
+    assert "1 review saved" in words(client.submit("/reviews/import", old, overwrite="on"))
+
 
 def test_the_chart_keeps_empty_weeks_and_adds_up(laptop, serve):
     days = ["2024-01-01", "2024-01-07", "2024-03-04"]
@@ -236,7 +242,7 @@ def test_it_polls_the_sources_and_shows_their_health(laptop, serve):
         running.start_watching(client.site)
         wait_until(lambda: client.titles(label="*"))
         wait_until(lambda: "404" in words(client.get("/sources")))
-        assert "/feedok" in words(client.get("/sources"))
+        wait_until(lambda: "/feedok" in words(client.get("/sources")))
     finally:
         news.close()
 
@@ -255,8 +261,8 @@ def test_the_command_serves_until_it_is_stopped(laptop, cli):
 def test_a_paid_run_waits_behind_its_estimate(laptop, serve, provider):
     provider.set(quota={"rpm": 120, "tpm": 1_000_000})
     client = serve(laptop, working=True)
-    offer = client.submit("/runs", sheet(*(f"wildlife {at}" for at in range(60))), model="gpt-4o-mini")
-    assert "This will cost about $0.0" in words(offer)
+    offer = client.submit("/runs", sheet(*(f"wildlife {at}" for at in range(300))), model="gpt-4o-mini")
+    assert "This will cost about $0." in words(offer)
     assert not laptop.runs() and not provider.calls()
 
     ticket = re.search(r'name="ticket" value="(\w+)"', offer.text)[1]

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from serow.app.exports import write_results
 from serow.app.selecting import checked
-from serow.app.web.visits import Routes, Visit
+from serow.app.web.visits import Routes, Visit, attachment
 from serow.store.database import Database
 from serow.store.entries import FOUND
-from serow.store.listing import Filter, Item, count_by, entry_of, list_results, list_stories, load_items
+from serow.store.listing import Filter, Item, count_by, entries_of, list_results, list_stories, load_items
 from serow.store.results import PAGE, Result, Selection, read_in_input_order
 
 SIZE = 30
@@ -56,8 +56,7 @@ def load_item(visit: Visit, *serow_ids: int) -> Item:
     """The first article, with the others as its copies."""
     name, miss_less = visit.topic.name, visit.miss_less
     with visit.database.read() as connection:
-        group = [entry for one in serow_ids if (entry := entry_of(connection, name, one))]
-        if not group:
+        if not (group := entries_of(connection, name, serow_ids)):
             raise web.HTTPNotFound(text="This topic has no such article.")
         return load_items(connection, [group], miss_less, with_text=True)[0]
 
@@ -74,8 +73,7 @@ def download(visit: Visit) -> web.Response:
         # The file lasts until the reply closes this second handle.
         file = os.fdopen(os.dup(draft.fileno()), "rb")
     file.seek(0)
-    headers = {"Content-Disposition": f'attachment; filename="serow.{asked.format}"'}
-    return web.Response(body=file, content_type="application/octet-stream", headers=headers)
+    return attachment(file, f"{f'run {asked.run}' if asked.run else visit.topic.name}.{asked.format}")
 
 
 def _filter(visit: Visit) -> Filter:

@@ -34,11 +34,10 @@ class Steering(Cap, kw_only=True):
 def overview(visit: Visit) -> web.Response:
     with visit.database.read() as connection:
         runs = run_statuses(connection, runs_to_show(connection, SHOWN_RUNS))
-    errands = {name: one for name, one in list(visit.site.errands.items()) if name.startswith("run ")}
     return visit.page(
         "runs.html",
         runs=runs,
-        errands=errands,
+        errands=visit.site.errands_now("run "),
         models=models(visit),
         quotas=visit.site.quota.rates(visit.serow, runs),
     )

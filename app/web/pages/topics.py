@@ -11,12 +11,13 @@ from serow.app.asking import Asking
 from serow.app.estimating import Estimate
 from serow.app.reviews import standing
 from serow.app.web.pages.running import run_feed, uploaded_work
-from serow.app.web.visits import Routes, Visit, see
+from serow.app.web.visits import Routes, Visit, attachment, see
 from serow.app.web.work import Work, asking_of, begin, estimator, models
 from serow.pipeline.errors import SerowError
 from serow.pipeline.topic_files import topic_toml
 from serow.producer.judged import JudgedArticles
-from serow.store.desk_topics import described, last_uses, runs_to_show
+from serow.store.catalogue import backlog
+from serow.store.desk_topics import described, last_use, runs_to_show
 from serow.store.status import run_statuses
 
 
@@ -32,21 +33,27 @@ class Balance(Struct):
 
 
 def overview(visit: Visit) -> web.Response:
-    topic, errands = visit.topic, visit.site.errands
+    topic = visit.topic
     plain, accepted = own_topics.split_accepted(visit.database, topic)
+    # Work passes from an errand to a run to the catalogue. Read in that order, it cannot slip between two.
+    errands = visit.site.errands_now("run ")
+    lesson = visit.site.errands_now("lesson ").get(_lesson_name(visit))
     with visit.database.read() as connection:
-        found, use = standing(connection, topic.name), last_uses(connection).get(topic.name)
+        recent = run_statuses(connection, runs_to_show(connection, 5))
+        behind = backlog(connection)
+        found, use = standing(connection, topic.name), last_use(connection, topic.name)
         is_own = topic.name in described(connection)
-        runs = run_statuses(connection, runs_to_show(connection, 5))
+    runs = [run for run in recent if topic.name in run.topics and run.state in ("running", "paused")]
     return visit.page(
         "topic.html",
         settings={early: found.quality(early) for early in (False, True)},
         is_own=is_own,
         accepted=len(accepted),
         is_stale=bool(use and use.version != own_topics.taught(plain, accepted).version),
-        runs=[run for run in runs if topic.name in run.topics and run.state in ("running", "paused")],
-        errands={name: one for name, one in list(errands.items()) if name.startswith("run ")},
-        lesson=errands.get(_lesson_name(visit)),
+        is_busy=bool(runs or behind) or any(one and not one.is_over for one in (lesson, *errands.values())),
+        runs=runs,
+        errands=errands,
+        lesson=lesson,
         models=models(visit),
     )
 
@@ -111,24 +118,14 @@ def decide(visit: Visit) -> web.Response:
 
 def relabel(visit: Visit) -> web.Response:
     feed = JudgedArticles(visit.database, visit.topic.name)
-    attempt = partial(run_feed, visit.site, feed)
-    return begin(
-        visit,
-        Work(
-            f"run {feed.name}",
-            feed.name,
-            asking_of(visit),
-            attempt,
-            estimator(visit, feed),
-            visit.link("/topic"),
-        ),
-    )
+    attempt, page = partial(run_feed, visit.site, feed), visit.link("/topic")
+    work = Work(f"run {feed.name}", feed.name, asking_of(visit), attempt, estimator(visit, feed), page)
+    return begin(visit, work)
 
 
 def as_file(visit: Visit) -> web.Response:
     text = topic_toml(own_topics.with_accepted(visit.database, visit.topic))
-    headers = {"Content-Disposition": 'attachment; filename="topic.toml"'}
-    return web.Response(text=text, content_type="application/toml", headers=headers)
+    return attachment(text.encode(), f"{visit.topic.name}.toml")
 
 
 def _lesson_name(visit: Visit) -> str:
