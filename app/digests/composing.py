@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import repeat
 from typing import NamedTuple
 
 from serow.app.api import Serow
@@ -14,13 +15,15 @@ from serow.app.rewriting import translate
 from serow.pipeline.errors import SerowError
 from serow.producer.languages import language_code
 from serow.store.catalogue import catch_up
-from serow.store.desk_topics import last_uses, missing_less
+from serow.store.desk_topics import missing_less, topics_run
 from serow.store.digest_readers import Reader, load_reader, release
 from serow.store.news import News, news_of
 
 log = logging.getLogger(__name__)
 
 MOST_LISTED = 500
+# Mail services refuse a message of over 10 to 25 MB, and would do so at every try.
+MOST_STORIES = 1000
 HERE = "here"
 """The reader of digests that are printed or saved rather than sent."""
 
@@ -61,8 +64,9 @@ def compose(serow: Serow, settings: DigestSettings | None = None, recipient: str
         early = missing_less(connection)
         topics = [
             news_of(connection, name, name in early, changes, recent_from, MOST_LISTED)
-            for name in settings.topics or sorted(last_uses(connection))
+            for name in settings.topics or sorted(topics_run(connection))
         ]
+    topics = _fitted(topics)
     return Digest(reader, changes.stop - 1, made_at, topics, _translations(serow, settings, topics))
 
 
@@ -73,6 +77,15 @@ def mark_told(serow: Serow, digest: Digest) -> None:
         reader = reader._replace(through=digest.through, told_at=digest.made_at)
     with serow.database.write() as connection:
         release(connection, reader)
+
+
+def _fitted(topics: list[News]) -> list[News]:
+    """The longest lists are cut until all fit together. What is cut is still counted."""
+    lengths = [len(news.stories) for news in topics]
+    longest = max(
+        most for most in range(MOST_LISTED + 1) if sum(map(min, lengths, repeat(most))) <= MOST_STORIES
+    )
+    return [news._replace(stories=news.stories[:longest]) for news in topics]
 
 
 def _translations(serow: Serow, settings: DigestSettings, topics: Sequence[News]) -> dict[str, str]:

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from serow.app.digests.composing import Digest
 from serow.app.exports import write_results
-from serow.app.rendering import counted, day, headline, render, shorten, web_link
+from serow.app.rendering import headline, render, web_link
+from serow.app.wording import counted, day, shorten
 from serow.store.listing import Item
 from serow.store.news import News
+from serow.store.results import Result
 
 LONGEST_SUMMARY = 700
 MOST_COPIES = 10
@@ -74,19 +76,14 @@ def as_messages(digest: Digest) -> list[str]:
 
 def as_sheet(digest: Digest, form: str = "xlsx") -> bytes:
     """With a `review` column to fill in and import."""
+
+    def translations(result: Result) -> dict[str, str]:
+        texts = {"translated_title": result.title, "translated_summary": result.summary}
+        return {name: digest.translated(text) for name, text in texts.items()}
+
     results = [item.result for news in digest.topics for item in news.listed]
     if digest.translations:
-        results = [
-            replace(
-                one,
-                extra=one.extra
-                | {
-                    f"translated_{name}": digest.translated(getattr(one, name))
-                    for name in ("title", "summary")
-                },
-            )
-            for one in results
-        ]
+        results = [replace(one, extra=one.extra | translations(one)) for one in results]
     write_results(results, file := BytesIO(), form)
     return file.getvalue()
 

@@ -1,37 +1,26 @@
 """Delivering digests. Each reader has its own place, which moves only once a delivery has succeeded."""
 
-import json
 import logging
-import os
-import smtplib
-import ssl
 import time
-import urllib.request
 from collections.abc import Callable
-from contextlib import closing, suppress
-from email.message import EmailMessage
-from email.utils import formatdate, make_msgid
 from functools import partial
 from http.client import HTTPException
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
-from serow.app.addresses import is_loopback
 from serow.app.api import Serow
 from serow.app.digests import formats
 from serow.app.digests.composing import Digest, compose, mark_told, reader_name
+from serow.app.digests.mail import mail
 from serow.app.digests.settings import DigestSettings, digest_settings
+from serow.app.digests.webhook import post
 from serow.pipeline.digests import digest as fingerprint
 from serow.pipeline.errors import SerowError
 from serow.store.digest_readers import Reader, hold, load_reader, release
 
 log = logging.getLogger(__name__)
 
-TIMEOUT_SECONDS = 30
 HOLD_SECONDS = 1800
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 60, 3600
-# Slack takes one message a second.
-MESSAGE_SECONDS = 1.0
-XLSX = "vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 Deliver = Callable[[Digest], None]
 
@@ -67,10 +56,10 @@ def due_at(reader: Reader, settings: DigestSettings) -> float:
 
 
 def _routes(settings: DigestSettings) -> dict[str, Deliver]:
-    routes: dict[str, Deliver] = {address: partial(_mail, settings, address) for address in settings.to}
+    routes: dict[str, Deliver] = {address: partial(mail, settings, address) for address in settings.to}
     if url := settings.webhook:
         # The address is a secret, so it is neither stored nor shown.
-        routes[f"webhook {fingerprint(url).hex()[:6]} at {urlsplit(url).hostname}"] = partial(_post, url)
+        routes[f"webhook {fingerprint(url).hex()[:6]} at {urlsplit(url).hostname}"] = partial(post, url)
     return routes
 
 
@@ -96,56 +85,3 @@ def _tell(serow: Serow, settings: DigestSettings, recipient: str, reader: Reader
     if not digest.is_empty:
         log.info("Sent to %s: %s", recipient, formats.subject(digest))
     return None
-
-
-def _mail(settings: DigestSettings, address: str, digest: Digest) -> None:
-    message, sender = EmailMessage(), settings.sender or address
-    message["Subject"], message["From"], message["To"] = formats.subject(digest), sender, address
-    message["Date"] = formatdate(localtime=True)
-    message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2].strip("> "))
-    message.set_content(formats.as_markdown(digest), cte="base64")
-    message.add_alternative(formats.as_html(digest), subtype="html", cte="base64")
-    message.add_attachment(formats.as_sheet(digest), "application", XLSX, filename="digest.xlsx")
-    with closing(_connect(settings.smtp)) as server:
-        server.send_message(message)
-        # The message has been accepted, whatever becomes of the farewell.
-        with suppress(OSError):
-            server.quit()
-
-
-def _connect(location: str) -> smtplib.SMTP:
-    url, context = urlsplit(location), ssl.create_default_context()
-    host = url.hostname or ""
-    server = (
-        smtplib.SMTP_SSL(host, url.port or 465, timeout=TIMEOUT_SECONDS, context=context)
-        if url.scheme == "smtps"
-        else smtplib.SMTP(host, url.port or 587, timeout=TIMEOUT_SECONDS)
-    )
-    try:
-        server.ehlo()
-        # `starttls` fails where it is not offered, so a password never leaves this machine in the clear.
-        if url.scheme == "smtp" and not is_loopback(host) and (url.username or server.has_extn("starttls")):
-            server.starttls(context=context)
-        if url.username:
-            server.login(unquote(url.username), os.environ.get("SEROW_SMTP_PASSWORD", ""))
-    except BaseException:
-        server.close()
-        raise
-    return server
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirected POST would lose its body and still look delivered."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
-
-
-def _post(url: str, digest: Digest) -> None:
-    for at, text in enumerate(formats.as_messages(digest)):
-        time.sleep(MESSAGE_SECONDS if at else 0)
-        body = json.dumps({"text": text, "unfurl_links": False, "unfurl_media": False}).encode()
-        request = urllib.request.Request(
-            url, body, {"Content-Type": "application/json", "User-Agent": "Serow"}
-        )
-        urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS).close()

@@ -18,13 +18,15 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from serow.app import SerowError, digests
-from serow.app.digests import composing, formats, sending
+from serow.app.digests import composing, formats, mail
+from serow.app.digests import webhook as posting
 from serow.app.digests.settings import digest_settings
 from serow.app.own_topics import set_miss_less
 from serow.app.reviews import review
-from tests.support.results import NO, YES, plant
+from tests.support.results import NO, WILDLIFE, YES, open_job, plant
 from tests.support.services import free_port
 
 HOSTILE = "<b>बाघ</b> & [x](javascript:x) ![i](http://news.example/i) <!channel> @here\r\nBcc: *b*"
@@ -65,17 +67,20 @@ def mailbox(laptop):
 
 @pytest.fixture
 def webhook(laptop):
-    hook = SimpleNamespace(status=200, texts=[])
+    hook = SimpleNamespace(status=200, texts=[], limited=set())
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            hook.texts += [body["text"]] * (hook.status == 200)
-            self.do_GET(hook.status)
+            status = 429 if len(hook.texts) in hook.limited else hook.status
+            hook.limited.discard(len(hook.texts))
+            hook.texts += [body["text"]] * (status == 200)
+            self.do_GET(status)
 
         def do_GET(self, status=200):
             self.send_response(status)
             self.send_header("Location", "/moved")
+            self.send_header("Retry-After", "0")
             self.end_headers()
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
@@ -138,6 +143,16 @@ def test_miss_less_and_the_limit_are_heeded(laptop, monkeypatch):
     assert "### doubtful" in text and "Why: It looked so at first." in text
 
 
+def test_many_topics_share_one_digests_room(laptop, monkeypatch):
+    monkeypatch.setattr(composing, "MOST_STORIES", 7)
+    for name, count in (("a", 1), ("b", 5), ("c", 9)):
+        job = open_job(laptop, replace(WILDLIFE, name=name))
+        plant(laptop, *({"title": str(at)} for at in range(count)), job=job)
+    digest = digests.compose(laptop)
+    assert [(news.new, len(news.listed)) for news in digest.topics] == [(1, 1), (5, 3), (9, 3)]
+    assert "too many to list: 6." in formats.as_markdown(digest)
+
+
 def test_text_stays_text_in_every_format(laptop):
     plant(
         laptop,
@@ -162,13 +177,15 @@ def test_text_stays_text_in_every_format(laptop):
 
 
 def test_mail_has_text_html_and_a_sheet(laptop, mailbox, monkeypatch):
-    monkeypatch.setenv("SEROW_SMTP_PASSWORD", "open sesame")
+    monkeypatch.setenv("SEROW_SMTP_PASSWORD", "")
     laptop.settings.digest["smtp"] = f"smtp://me%40example.org@127.0.0.1:{mailbox.port}"
     plant(laptop, {"title": "गैँडा उद्धार"})
+    assert "SEROW_SMTP_PASSWORD is not set" in digests.send(laptop)["a@example.org"]
+    monkeypatch.setenv("SEROW_SMTP_PASSWORD", "open sesame")
     assert digests.send(laptop) == {"a@example.org": None, "b@example.org": None}
 
     message = mailbox.messages[0]
-    assert message["Subject"].endswith(": 1 new article")
+    assert message["Subject"].endswith(": 1 new article") and message["From"] == "me@example.org"
     assert all("गैँडा उद्धार" in message.get_body([kind]).get_content() for kind in ("plain", "html"))
     sheet = pd.read_excel(io.BytesIO(next(message.iter_attachments()).get_content()), engine="calamine")
     assert sheet.title.tolist() == ["गैँडा उद्धार"] and sheet.review.isna().all()
@@ -191,7 +208,7 @@ def test_a_password_goes_only_to_a_trusted_server_over_tls(laptop, mailbox, tls,
         laptop.settings.digest |= {"to": "a@example.org", "smtp": f"{scheme}://me@127.0.0.1:{port}"}
         return digests.send(laptop)["a@example.org"]
 
-    monkeypatch.setattr(sending, "is_loopback", lambda host: False)
+    monkeypatch.setattr(mail, "is_loopback", lambda host: False)
     monkeypatch.setenv("SEROW_SMTP_PASSWORD", "open sesame")
     plant(laptop, {"title": "गैँडा"})
     options = {option: tls, "authenticator": mailbox.authenticate, "auth_require_tls": False}
@@ -255,15 +272,15 @@ def test_two_processes_send_one_digest(laptop, mailbox):
     assert sorted(one["To"] for one in mailbox.messages) == ["a@example.org", "b@example.org"]
 
 
-@pytest.mark.parametrize("status", [302, 500])
+@pytest.mark.parametrize("status", [302, 429, 500])
 def test_a_webhook_gets_everything_once_it_answers(laptop, webhook, status, monkeypatch, caplog):
-    monkeypatch.setattr(sending, "MESSAGE_SECONDS", 0)
+    monkeypatch.setattr(posting, "MESSAGE_SECONDS", 0)
     plant(laptop, *({"title": f"story {at}.", "summary": "words " * 100} for at in range(40)))
     webhook.status = status
     ((name, error),) = digests.send(laptop).items()
     assert str(status) in error
 
-    webhook.status = 200
+    webhook.status, webhook.limited = 200, {1}
     assert digests.send(laptop) == {name: None}
     assert len(webhook.texts) > 1 and max(map(len, webhook.texts)) <= formats.LONGEST_MESSAGE + 2
     assert all("".join(webhook.texts).count(f"story {at}.") == 1 for at in range(40))

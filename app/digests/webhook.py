@@ -1,0 +1,40 @@
+"""Posting a digest to a Slack-compatible webhook. Its address is a secret, which HTTP libraries would log."""
+
+import json
+import time
+from urllib.error import HTTPError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from serow.app.digests.composing import Digest
+from serow.app.digests.formats import as_messages
+
+TIMEOUT_SECONDS = 30
+# Slack takes one message a second.
+MESSAGE_SECONDS = 1.0
+MOST_WAITS, LONGEST_WAIT_SECONDS = 5, 60
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """A redirected POST would lose its body and still look delivered."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+def post(url: str, digest: Digest) -> None:
+    """A rate limit is waited out, since a failed delivery would repeat the messages that went through."""
+    opener, messages, waits = build_opener(_NoRedirects), as_messages(digest), 0
+    while messages:
+        body = json.dumps({"text": messages[0], "unfurl_links": False, "unfurl_media": False}).encode()
+        request = Request(url, body, {"Content-Type": "application/json", "User-Agent": "Serow"})
+        try:
+            opener.open(request, timeout=TIMEOUT_SECONDS).close()
+        except HTTPError as refusal:
+            refusal.close()
+            if refusal.code != 429 or (waits := waits + 1) > MOST_WAITS:
+                raise
+            asked = refusal.headers.get("Retry-After", "")
+            time.sleep(min(int(asked), LONGEST_WAIT_SECONDS) if asked.isdecimal() else MESSAGE_SECONDS)
+        else:
+            del messages[0]
+            time.sleep(MESSAGE_SECONDS if messages else 0)
