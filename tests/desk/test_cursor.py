@@ -13,6 +13,7 @@ from serow.app import Serow
 from serow.app.reviews import review
 from serow.store import results
 from tests.support.results import NO, YES, open_job, plant
+from tests.support.services import wait_until
 
 PAGE = Path(__file__).parents[2] / "docs" / "results.md"
 
@@ -23,7 +24,7 @@ def examples(language):
 
 def test_a_consumer_misses_nothing_while_writers_race(postgres):
     """Writers dawdle before each commit, so without the counter's lock numbers would appear out of order."""
-    db, over = postgres.new_database(), threading.Event()
+    db, over, mirror = postgres.new_database(), threading.Event(), {}
 
     def write(serow, writer):
         dice, job = random.Random(writer), open_job(serow)
@@ -35,18 +36,21 @@ def test_a_consumer_misses_nothing_while_writers_race(postgres):
                 *({"title": f"{writer} {name}", "label": dice.choice([YES, NO])} for name in names),
                 job=job,
             )
+            if turn % 10 == 0:
+                # So the consumer reads amid the writes, and sees some results change.
+                wait_until(lambda first=ids[0]: first in mirror)
             review(serow, ids[0], "wildlife", dice.choice([YES, NO]), f"turn {turn}")
 
     def consume(serow):
-        mirror, seen, cursor, polls = {}, [], 0, 0
+        seen, cursor = [], 0
         while True:
             was_over = over.is_set()
             page = serow.changes(cursor, limit=40)
-            mirror |= {one.serow_id: one for one in page.results}
+            mirror.update({one.serow_id: one for one in page.results})
             seen += [one.change for one in page.results]
-            cursor, polls = page.cursor, polls + (not page.more)
+            cursor = page.cursor
             if was_over and not page.more:
-                return mirror, seen, polls
+                return seen
 
     with ExitStack() as stack, ThreadPoolExecutor(7) as pool:
         reader, *writers = (stack.enter_context(Serow(db)) for _ in range(7))
@@ -55,10 +59,9 @@ def test_a_consumer_misses_nothing_while_writers_race(postgres):
             list(pool.map(write, writers, range(6)))
         finally:
             over.set()
-        mirror, seen, times_caught_up = consumer.result()
+        seen = consumer.result()
         assert mirror == {one.serow_id: one for one in reader.results()}
     assert seen == sorted(set(seen)) and len(seen) > len(mirror) > 600
-    assert times_caught_up > 1
 
 
 def test_a_narrow_selection_moves_on_through_empty_pages(serow, serve, monkeypatch):
