@@ -1,176 +1,260 @@
-"""How quickly `serow serve` answers with many results: at rest, and while a run is writing.
+"""How quickly every route of `serow serve` answers, and what exports, digests and imports take.
 
-The results are planted with random labels on the openings of real articles. The run is a real one.
+One database holds fifty topics, among them one of each shape. Results are planted with random labels on real
+articles. The run beside the pages is a real one, and estimates are made for a simulated provider.
 """
 
 import argparse
 import gzip
 import json
+import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
-from contextlib import ExitStack, contextmanager
+from collections import defaultdict
+from contextlib import ExitStack, chdir, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
-from urllib.parse import quote
+
+import requests
+from msgspec.structs import replace
 
 from serow.app import Serow
+from serow.app.exports import WRITERS
+from serow.app.web.server import ROUTES
 from serow.pipeline.topic_files import topic_toml
 from serow.store.catalogue import catch_up
 from serow.store.results import read_counter
+from tests.simulator import Provider
 from tests.support.results import NO, WILDLIFE, YES, open_job, plant
 from tests.support.services import Postgres, wait_until
 
 SEROW = [sys.executable, "-m", "serow.app"]
-CHARACTERS, DAYS, SOURCES, BATCH = 300, 2000, 500, 2000
+TOKEN, PAID = "a-token-for-the-benchmark", "gpt-4o-mini"
+TOPICS, DAYS, SOURCES, BATCH = 50, 2000, 500, 2000
 FIRST_DAY = date(2020, 1, 1)
-PAGES = {
-    "list": "/",
-    "list, every label": "/?label=*",
-    "filter: source and language": "/?source=outlet+7&language=es",
-    "filter: a month, years ago": "/?since=2021-03-01&until=2021-03-31",
-    "filter: common, but only long ago": "/?label=*&language=ne",
-    "search: the commonest word": "/?label=*&q=the",
-    "search: among the found": "/?q=president",
-    "search: a rare word": "/?label=*&q=wildlife",
-    "search: Nepali, only long ago": "/?label=*&q=नेपाल",
-    "search: common words that never meet": "/?label=*&q=the+नेपाल",
-    "search: nothing": "/?label=*&q=zzzyzx",
-    "review queue": "/review",
-    "review queue, one week": "/review?week=2022-05-02",
-    "what am I missing": "/missing",
-    "coverage": "/coverage",
-    "runs": "/runs",
-    "API: first page": "/api/results",
-    "API: from the middle": "/api/results?after={middle}&limit=500",
-    "API: the rarer label": f"/api/results?label={YES}",
-    "API: search": "/api/search?q=gobierno",
-}
+# Each topic's share of the results, and the characters of its articles. 90,000 are about 20,000 tokens.
+SHAPES = {"small": (0.001, 1500), "one-line": (0.1, 0), "long": (0.003, 90_000), "archive": (0.85, 300)}
+LISTS = (
+    "/",
+    "/?label=*",
+    "/?source=outlet+7&language=es",
+    "/?since=2021-03-01&until=2021-03-31",
+    "/?label=*&language=ne",
+    "/?label=*&q=the",
+    "/?q=president",
+    "/?label=*&q=wildlife",
+    "/?label=*&q=नेपाल",
+    "/?label=*&q=the+नेपाल",
+    "/?label=*&q=zzzyzx",
+    "/review",
+    "/review?week=2022-05-02",
+    "/missing",
+    "/coverage",
+    "/topic",
+    "/runs",
+    "/api/results",
+    "/api/results?after=1000&limit=1000",
+    f"/api/results?label={YES}",
+    "/api/search?q=gobierno",
+)
+# A parent of its own, since a child's peak memory starts from its parent's.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
+OTHERS = ("/topic.toml", "/topics/new", "/sources", "/login", "/static/desk.css")
 
 
-def openings(data):
+def read_articles(data):
     found = {}
     for language, name in (("en", "english"), ("es", "spanish"), ("ne", "nepali")):
         with gzip.open(data / "archive" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
             rows = map(json.loads, lines)
-            found[language] = [
-                (row.get("title") or row.get("headline") or "", row["text"][:CHARACTERS]) for row in rows
-            ]
+            found[language] = [(row.get("title") or row.get("headline") or "", row["text"]) for row in rows]
     return found
 
 
-def fill(serow, texts, count):
+def fill(serow, texts, topic, count, characters):
     """Nepali occurs only in the older half, so that a common match cannot be found among the newest rows."""
-    dice, job = random.Random(0), open_job(serow)
+    dice, job = random.Random(topic), open_job(serow, replace(WILDLIFE, name=topic))
     for start in range(0, count, BATCH):
         rows = []
         for number in range(start, min(start + BATCH, count)):
             language = dice.choice(["en", "en", "es", "ne" if number < count // 2 else "en"])
-            title, text = dice.choice(texts[language])
-            day = FIRST_DAY + timedelta(number * DAYS // count + dice.randrange(30))
+            parts = dice.choices(texts[language], k=1 + characters // 1000)
+            text = " ".join(text for _, text in parts)[:characters]
             about = {
-                "published": str(day),
+                "id": f"{topic} {number}",
+                "url": f"https://news.example/{topic}/{number}",
+                "published": str(FIRST_DAY + timedelta(number * DAYS // count + dice.randrange(30))),
                 "source": f"outlet {dice.randrange(SOURCES)}",
                 "language": language,
             }
             verdict = {"label": YES if dice.random() < 0.03 else NO, "confidence": 1 - dice.random() ** 4 / 2}
-            rows.append({"id": str(number), "title": title, "text": f"{text} {number}", **about, **verdict})
+            rows.append({"title": f"{parts[0][0]} {number}", "text": text, **about, **verdict})
         plant(serow, *rows, job=job)
-    began = time.perf_counter()
-    catch_up(serow.database)
-    print(f"Catalogued {count / (time.perf_counter() - began):,.0f} results a second", flush=True)
-    if not serow.database.path:
-        with serow.database.read() as connection:
-            connection.exec_driver_sql("VACUUM ANALYZE")
+
+
+class Visitor(requests.Session):
+    """It notes each request's milliseconds, by its route and then by its column of the table."""
+
+    def __init__(self, address):
+        super().__init__()
+        self.address, self.trust_env = address, False
+        self.times = defaultdict(lambda: defaultdict(list))
+        self.topic = self.column = "small"
+        self.csrf = re.search(r'name="csrf" value="(\w+)"', self.get(f"{address}/login").text)[1]
+        self.submit("/login", token=TOKEN)
+
+    def ask(self, method, path, **options):
+        began = time.perf_counter()
+        reply = self.request(method, self.address + path, allow_redirects=False, **options)
+        self.times[f"{method} {path}"][self.column].append(1000 * (time.perf_counter() - began))
+        assert reply.ok, f"{method} {path}: {reply.text}"
+        return reply
+
+    def look(self, path, **query):
+        return self.ask("GET", path, params={"topic": self.topic} | query)
+
+    def submit(self, path, file=None, **fields):
+        form = {"csrf": self.csrf, "topic": self.topic} | fields
+        return self.ask("POST", path, data=form, files=file and {"file": ("sheet.csv", file)})
+
+
+def tour(visitor, serow, repeats):
+    """All that can be done with one topic. Paid work is estimated, and starts under a cap of nothing."""
+    results = visitor.look("/api/search", label="*").json()["stories"]
+    ids = [story["result"]["serow_id"] for story in results]
+    for turn in range(repeats):
+        for path in (*LISTS, *OTHERS):
+            visitor.look(path)
+        visitor.look("/article", id=ids[turn])
+        visitor.submit("/reviews", id=ids[turn], label=NO)
+        visitor.submit("/topic/balance", miss_less="false")
+    for form in ("csv", "xlsx"):
+        visitor.look(f"/download?format={form}")
+    verdicts = (f"{one},{YES if one % 2 else NO}\n" for one in ids[repeats:])
+    visitor.submit("/reviews/import", "serow_id,review\n" + "".join(verdicts))
+    for path in ("/topic/lesson", "/topic/relabel"):
+        visitor.submit(path, model=PAID)
+    for path in ("/runs", "/topic/articles"):
+        offer = visitor.submit(path, "title\n" + "".join(f"Story {at}\n" for at in range(150)), model=PAID)
+    visitor.submit("/consent", ticket=re.search(r'name="ticket" value="(\w+)"', offer.text)[1], max_cost=0)
+    wait_until(lambda: serow.status().state == "paused")
+    visitor.submit("/runs/steer", run=serow.status().id, action="cancel")
+
+
+def tour_the_rest(visitor):
+    """What belongs to no topic, or starts work of its own."""
+    for path in ("/api/runs", "/api/topics", "/api/openapi.json"):
+        visitor.ask("GET", path)
+    visitor.submit("/topic/lesson", model="local:ngrams")
+    wait_until(lambda: "/topic/decision" in visitor.get(f"{visitor.address}/topic?topic=small").text, 300)
+    visitor.submit("/topic/decision")
+    visitor.submit("/topics", name=(name := f"floods {time.time()}"), wanted="Floods.")
+    visitor.submit("/topic/wording", topic=name, wanted="Floods and landslides.")
 
 
 @contextmanager
 def started(*arguments, **options):
-    with subprocess.Popen([*SEROW, *map(str, arguments)], text=True, **options) as process:
+    with subprocess.Popen([*SEROW, *arguments], text=True, **options) as process:
         try:
             yield process
         finally:
             process.kill()
 
 
-def timings(address, middle, repeats):
-    found = {name: [] for name in PAGES}
-    for _ in range(repeats):
-        for name, path in PAGES.items():
-            began = time.perf_counter()
-            with urllib.request.urlopen(address + quote(path.format(middle=middle), safe="/?=&*+")) as reply:
-                reply.read()
-            found[name].append(1000 * (time.perf_counter() - began))
-    return found
+def time_routes(serow, texts, repeats):
+    def head():
+        with serow.database.read() as connection:
+            return read_counter(connection, "change")
+
+    Path("archive.toml").write_text(topic_toml(replace(WILDLIFE, name="archive")), "utf-8")
+    fresh = ({"title": title, "text": f"{text[:300]} {time.time()}"} for title, text in texts["en"] * 3)
+    Path("new.jsonl").write_text("\n".join(map(json.dumps, fresh)), "utf-8")
+    with started("serve", "--port", "0", "--token", TOKEN, stderr=subprocess.PIPE) as server:
+        addresses = (re.search(r"http://[\d.:]+", line) for line in server.stderr)
+        visitor = Visitor(next(filter(None, addresses))[0])
+        for visitor.topic in SHAPES:
+            visitor.column = visitor.topic
+            tour(visitor, serow, repeats)
+            if visitor.topic == "small":
+                tour_the_rest(visitor)
+        count, visitor.column = head(), "beside a run"
+        asking = ("--topic", "archive.toml", "--model", "local:ngrams", "--no-fetch")
+        with started("run", "new.jsonl", *asking, stderr=subprocess.DEVNULL) as run:
+            before, began = wait_until(lambda: (now := head()) > count and now, 300), time.perf_counter()
+            for path in LISTS * repeats:
+                visitor.look(path)
+            rate = (head() - before) / (time.perf_counter() - began)
+            assert run.poll() is None, "the run ended before the measurement did"
+    assert not (untimed := ROUTES.keys() - {name.partition("?")[0] for name in visitor.times}), untimed
+    columns = (*SHAPES, "beside a run")
+    print(f"\nMilliseconds, median and worst. The run wrote {rate:,.0f} results a second to the archive.")
+    print(" " * 44 + "".join(f"{column:>14}" for column in columns))
+    for name, times in visitor.times.items():
+        cells = (f"{median(one):8.0f}{max(one):6.0f}" if (one := times[at]) else " " * 14 for at in columns)
+        print(f"{name:44}{''.join(cells)}", flush=True)
 
 
-def measure(db, texts, folder, options):
-    with Serow(db) as serow:
-
-        def head():
-            with serow.database.read() as connection:
-                return read_counter(connection, "change")
-
-        if not head():
-            fill(serow, texts, options.results)
-        count = catch_up(serow.database)
-        with started("serve", "--db", db, "--port", 0, stderr=subprocess.PIPE) as server:
-            address = next(
-                found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+", line))
-            )
-            timings(address, count // 2, 1)
-            resting = timings(address, count // 2, options.repeats)
-            asking = (
-                "--db",
-                db,
-                "--topic",
-                folder / "wildlife.toml",
-                "--model",
-                "local:ngrams",
-                "--no-fetch",
-            )
-            with started("run", folder / "new.jsonl", *asking, stderr=subprocess.DEVNULL) as run:
-                before, began = wait_until(lambda: (now := head()) > count and now, 300), time.perf_counter()
-                writing = timings(address, count // 2, options.repeats)
-                rate = (head() - before) / (time.perf_counter() - began)
-                assert run.poll() is None, "the run ended before the measurement did"
-    kind = "SQLite" if serow.database.path else "PostgreSQL"
-    print(f"\n{kind}, {count:,} results. Milliseconds, median and worst of {options.repeats}.")
-    print(f"{'':40}{'at rest':>12}   beside a run of {rate:,.0f} results a second")
-    for name in PAGES:
-        print(
-            f"{name:40}"
-            + "".join(f"{median(one[name]):6.0f}{max(one[name]):6.0f}   " for one in (resting, writing))
+def time_commands(count):
+    for column, key in (("id", "archive {}"), ("url", "https://news.example/archive/{}")):
+        numbers = range(column == "url", count // 10, 2)
+        Path(f"by-{column}.csv").write_text(
+            f"{column},review\n" + "".join(f"{key.format(at)},no\n" for at in numbers)
         )
+    commands = [
+        "export -o small.jsonl --topic small",
+        *(f"export -o all.{form}" for form in WRITERS),
+        *(f"export -o long.{form} --topic long" for form in WRITERS),
+        "digest -o first.html",
+        "digest -o nothing-new.html",
+        "import-reviews by-id.csv",
+        "import-reviews by-url.csv",
+    ]
+    print(f"\nEach sheet has {count // 20:,} reviews.\n{'':44}{'seconds':>10}{'CPU':>10}{'peak MB':>10}")
+    for command in commands:
+        began = time.perf_counter()
+        used = subprocess.check_output([sys.executable, "-c", METER, *SEROW, *command.split()], text=True)
+        seconds, kilobytes = map(float, used.split())
+        print(f"{command:44}{time.perf_counter() - began:10.1f}{seconds:10.1f}{kilobytes / 1024:10.0f}")
+
+
+def measure(db, texts, options):
+    shapes = {f"topic {at}": SHAPES["small"] for at in range(TOPICS - len(SHAPES))} | SHAPES
+    with Serow(db) as serow:
+        print(f"\n{'SQLite' if serow.database.path else 'PostgreSQL'}, {options.results:,} results")
+        for topic, (share, characters) in shapes.items():
+            fill(serow, texts, topic, max(round(share * options.results), 50), characters)
+        began = time.perf_counter()
+        print(f"Catalogued {catch_up(serow.database) / (time.perf_counter() - began):,.0f} a second")
+        if not serow.database.path:
+            with serow.database.read() as connection:
+                connection.exec_driver_sql("VACUUM ANALYZE")
+        time_commands(options.results)
+        time_routes(serow, texts, options.repeats)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--results", type=int, default=50_000, help="a million takes minutes to fill")
-    parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument(
-        "--db", help="only this scratch database, which is filled if it is empty and then kept"
-    )
+    parser.add_argument("--results", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--postgres", action="store_true", help="in place of SQLite")
     options = parser.parse_args()
-    texts = openings(options.data)
+    texts = read_articles(options.data)
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        (folder / "wildlife.toml").write_text(topic_toml(WILDLIFE), "utf-8")
-        fresh = ({"title": title, "text": f"{text} {time.time()}"} for title, text in texts["en"] * 3)
-        (folder / "new.jsonl").write_text("\n".join(map(json.dumps, fresh)), "utf-8")
-        places = (
-            [options.db]
-            if options.db
-            else [folder / "desk.db", stack.enter_context(Postgres()).new_database()]
-        )
-        for db in places:
-            measure(str(db), texts, folder, options)
+        db = stack.enter_context(Postgres()).new_database() if options.postgres else "desk.db"
+        os.environ |= stack.enter_context(Provider()).env | {"SEROW_DB": db}
+        stack.enter_context(chdir(stack.enter_context(tempfile.TemporaryDirectory())))
+        measure(db, texts, options)
 
 
 if __name__ == "__main__":
