@@ -19,7 +19,7 @@ from tests.simulator.remote import RemoteProvider
 from tests.support.commands import SEROW, Commands
 from tests.support.services import Postgres, Redis, wait_until
 
-SPARE = 0.02
+SPARE = 20_000
 ASKING = ("articles.jsonl", "--model", MODEL)
 
 
@@ -74,7 +74,7 @@ def main() -> None:
             cli.env |= {"SEROW_BROKER": redis.url, "SEROW_DB": postgres.new_database()}
             working, helpers = ("worker",), [redis.process.pid, postgres.process.pid]
         stack.callback(cli.stop_all)
-        write_articles(data, round(count * (1 + SPARE)), Path(ASKING[0]))
+        write_articles(data, count + SPARE, Path(ASKING[0]))
         timed(cli, "enqueue", *ASKING)
         os.sync()
 

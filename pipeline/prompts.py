@@ -34,8 +34,7 @@ def fixed_part(stage: Stage, topic: Topic, shots: int | None = None) -> list[Mes
     """The system message and, for classifying, the first `shots` examples as earlier turns."""
     paragraphs = [topic.instructions.get(stage, INSTRUCTIONS[stage]), _DATA_ONLY]
     if stage != "summarize":
-        labels = "\n".join(f"- {label}: {meaning.strip()}" for label, meaning in topic.labels.items())
-        paragraphs += [topic.description.strip(), f"Labels:\n{labels}", reply_form(topic)]
+        paragraphs += [topic.definitions, reply_form(topic)]
     messages = [Message(role="system", content="\n\n".join(paragraphs))]
     for example in topic.shown[:shots] if stage == "classify" else ():
         messages.append(Message(role="user", content=quoted(example.title, _gist(example, topic))))
