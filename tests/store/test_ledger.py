@@ -21,8 +21,9 @@ class Ledger:
         with self.serow.database.write() as connection:
             return action(connection, *arguments)
 
-    def queue(self, *texts, **asking):
-        run = self.serow.enqueue([{"id": at, "text": text} for at, text in enumerate(texts)], **asking).id
+    def queue(self, *texts, url=None, **asking):
+        rows = [{"id": at, "text": text, "url": url} for at, text in enumerate(texts)]
+        run = self.serow.enqueue(rows, **asking).id
         for job in self(load_jobs, run):
             self(save_plan, job.id, Plan(job.topic, {}))
         return run
@@ -67,12 +68,15 @@ def test_a_lost_lease_changes_nothing(ledger, serow):
 
 
 def test_an_earlier_version_that_finishes_late_displaces_no_later_one(ledger, serow):
-    earlier, later = (ledger.take(ledger.queue(text)) for text in ("as first written", "as corrected"))
+    def take(text):
+        return ledger.take(ledger.queue(text, url="https://news.example/1"))
+
+    earlier, later = take("as first written"), take("as corrected")
     ledger.end(later, YES)
     ledger.end(earlier, NO)
     assert [result.label for result in serow.results()] == ["relevant"]
 
-    ledger.end(ledger.take(ledger.queue("as first written")), NO)
+    ledger.end(take("as first written"), NO)
     assert [result.label for result in serow.results()] == ["not_relevant"]
 
 
