@@ -1,7 +1,7 @@
 """Keeping the catalogue up to date, as a consumer of the results' cursor."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -69,22 +69,6 @@ class Card(NamedTuple):
 
 def judge_of(outcome: Row[Any]) -> str:
     return f"{outcome.model} {outcome.version}"
-
-
-def results_named(connection: Connection, field: str, values: Collection[str | int]) -> list[Row[Any]]:
-    """The current results that have one of these as their `serow_id`, `id` or `url`. URLs have no index."""
-    shown = (
-        COLUMNS[name].label(name) for name in ("serow_id", "id", "url", "title", "review", "review_note")
-    )
-    subjects: Any = values
-    if field != "serow_id":
-        firsts = select(func.coalesce(articles.c.first_id, articles.c.id))
-        subjects = firsts.where(COLUMNS[field].in_(values)).correlate(None)
-    return list(
-        connection.execute(
-            judged.add_columns(*shown).where(outcomes.c.subject.in_(subjects), outcomes.c.is_current)
-        )
-    )
 
 
 def backlog(connection: Connection) -> int:

@@ -1,6 +1,6 @@
 """The dispatcher's side of the ledger: gathering due work into chunks, and taking back expired ones."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -20,9 +20,18 @@ from sqlalchemy import (
     update,
 )
 
-from serow.pipeline.topics import STAGES
+from serow.pipeline.topics import STAGES, Stage
 from serow.store.admission import Admission
-from serow.store.leases import DEATHS_BEFORE_ISOLATION, DEATHS_BEFORE_SPLITTING, LEASE_SECONDS, hand_back
+from serow.store.jobs import Job
+from serow.store.leases import (
+    DEATHS_BEFORE_ISOLATION,
+    DEATHS_BEFORE_SPLITTING,
+    LEASE_SECONDS,
+    Lease,
+    Parting,
+    hand_back,
+    settle,
+)
 from serow.store.ordering import is_in_order
 from serow.store.outcomes import take_numbers
 from serow.store.runs import has_open_work, is_limited
@@ -43,6 +52,7 @@ class Chunk(NamedTuple):
     size: int
     alone: bool
     """Its worker must do nothing else meanwhile, so that a death there can be blamed on it."""
+    stage: Stage = "summarize"
 
 
 def _due(run_id: ColumnElement[int]) -> ColumnElement[bool]:
@@ -73,7 +83,7 @@ _IN_FLIGHT = select(work.c.content).where(
     work.c.content.in_(select(work.c.content).where(among(work.c.id, "ids")).correlate(None)),
 )
 _PUT_OFF = update(work).where(among(work.c.id, "ids")).values(due_at=NOW + TWIN_WAIT_SECONDS)
-_LEASE = insert(chunks).values(stage="summarize", expires_at=NOW + LEASE_SECONDS).returning(chunks.c.id)
+_LEASE = insert(chunks).values(expires_at=NOW + LEASE_SECONDS).returning(chunks.c.id)
 _TAKE = update(work).where(among(work.c.id, "ids")).values(state="taken")
 _SERVED = update(runs).where(runs.c.id == bindparam("run")).values(dispatched_at=NOW)
 
@@ -98,7 +108,9 @@ def gather(
     if not members:
         return None
 
-    chunk_id = connection.execute(_LEASE, {"run_id": run_id, "host": host, "reserved": reserved}).scalar_one()
+    chunk_id = connection.execute(
+        _LEASE, {"run_id": run_id, "host": host, "stage": "summarize", "reserved": reserved}
+    ).scalar_one()
     connection.execute(_TAKE, {"ids": [row.id for row in members], "chunk_id": chunk_id})
     connection.execute(_SERVED, {"run": run_id})
     return Chunk(chunk_id, run_id, len(members), alone=members[0].deaths >= DEATHS_BEFORE_ISOLATION)
@@ -111,6 +123,26 @@ def _free_work(connection: Connection, run_id: int, size: int) -> list[Row[Any]]
         return list(candidates)
     connection.execute(_PUT_OFF, {"ids": [row.id for row in candidates if row.content in busy]})
     return [row for row in candidates if row.content not in busy]
+
+
+def split(connection: Connection, lease: Lease, jobs: Mapping[int, Job], parting: Parting) -> Chunk | None:
+    """Let some of a chunk's items go ahead of the rest: those that go on get a chunk of their own."""
+    leaving, going, stage = parting
+    held = select(chunks).where(chunks.c.id == lease.chunk_id, chunks.c.token == lease.token)
+    chunk = connection.execute(held.with_for_update()).first()
+    members = set(connection.scalars(select(work.c.id).where(work.c.chunk_id == lease.chunk_id)))
+    # They have gone already if this repeats a commit of unknown outcome.
+    if not chunk or (going[0] if going else leaving[0][0]).id not in members:
+        return None
+    settle(connection, lease.run_id, jobs, leaving)
+    if not stage:
+        return None
+    share = chunk.reserved * len(going) / len(members)
+    connection.execute(update(chunks).where(chunks.c.id == chunk.id).values(reserved=chunk.reserved - share))
+    about = {"run_id": chunk.run_id, "host": chunk.host, "stage": stage, "reserved": share}
+    chunk_id = connection.execute(_LEASE, about).scalar_one()
+    connection.execute(_TAKE, {"ids": [item.id for item in going], "chunk_id": chunk_id})
+    return Chunk(chunk_id, chunk.run_id, len(going), False, stage)
 
 
 def has_expired(connection: Connection) -> bool:

@@ -51,6 +51,18 @@ class Item(NamedTuple):
     """Empty where it was not asked for, and None where it has been pruned."""
 
 
+Leaving = Sequence[tuple[Item, Verdict | Trouble]]
+
+
+class Parting(NamedTuple):
+    """Where a chunk's items go after a stage."""
+
+    leaving: Leaving = ()
+    going: Sequence[Item] = ()
+    next_stage: Stage | None = None
+    """That of those going, if there are any."""
+
+
 # These run for every chunk, and building a statement costs more than running it.
 _is_this = chunks.c.id == bindparam("chunk")
 _CLAIM = (
@@ -114,11 +126,7 @@ def renew(connection: Connection, tokens: Collection[str]) -> dict[str, bool]:
 
 
 def release(
-    connection: Connection,
-    lease: Lease,
-    jobs: Mapping[int, Job],
-    leaving: Sequence[tuple[Item, Verdict | Trouble]],
-    next_stage: Stage | None,
+    connection: Connection, lease: Lease, jobs: Mapping[int, Job], leaving: Leaving, next_stage: Stage | None
 ) -> bool:
     """Settle the items that leave the chunk, and pass the rest on. False if the lease was lost."""
     held = {"chunk": lease.chunk_id, "lease": lease.token, "next": next_stage}

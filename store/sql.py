@@ -64,7 +64,9 @@ def insert_rows(
 
     A statement for each row would cost several times as much, mostly in handing the GIL back and forth.
     """
-    head = f"INSERT INTO {table.name} ({', '.join(names)})"
+    # Any error ends the transaction, so SQLite need keep no journal to undo just this statement.
+    verb = "INSERT OR FAIL" if connection.dialect.name == "sqlite" else "INSERT"
+    head = f"{verb} INTO {table.name} ({', '.join(names)})"
     statements: list[tuple[str, tuple[Any, ...]]] = []
     if connection.dialect.name == "sqlite":
         for group in _in_powers_of_two(rows):

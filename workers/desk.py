@@ -97,9 +97,13 @@ class ChunkDesk:
         finally:
             self.unanswered = 0
             self._asking.discard(task)
-            await asyncio.gather(*self._writes)
+            await self.stored()
             await self.purse.close()
             await self.tray.close(self.payers)
+
+    async def stored(self) -> None:
+        """Returns when all that has been kept so far is in the database."""
+        await asyncio.gather(*self._writes)
 
     def interrupt(self) -> None:
         for task in self._asking:

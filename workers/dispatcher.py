@@ -27,6 +27,8 @@ URGENT_SHARE = 0.25
 WINDOW = 4
 """The most chunks of one run that may wait in the broker when another is published."""
 SMALL_CHUNK, LARGEST_CHUNK = 16, 250
+MOST_CHARACTERS = 12_000_000
+"""Of the texts that open questions may be about, which bounds a worker's memory."""
 IDLE_SECONDS = 0.2
 RENEWAL_SECONDS = 1.0
 # After the database was away, every lease looks expired. Their holders get this long to renew them.
@@ -108,6 +110,7 @@ class Dispatcher:
         except SerowError as error:
             runtime.sql.write(runs.pause, run_id, str(error))
             return False
+        appetite = min(appetite, MOST_CHARACTERS // (runtime.usual_characters + 1) + 1)
         if runtime.unanswered(options.model, priority) >= appetite:
             return False
         if options.batch and runtime.sql.read(sealing.is_full, run_id):
@@ -119,11 +122,7 @@ class Dispatcher:
         admission = self._admission(run_id, options) if is_limited or runtime.budget else None
         if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host, admission)):
             return False
-        try:
-            publish(self._app, chunk, is_urgent=priority > 0)
-        except Exception:
-            runtime.sql.write(chunks.withdraw, chunk.id)
-            raise
+        publish(self._app, chunk, is_urgent=priority > 0)
         return True
 
     def _admission(self, run_id: int, options: RunOptions) -> Admission | None:

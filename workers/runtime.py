@@ -45,6 +45,8 @@ class Runtime:
         """Set when the dispatcher may have something to do."""
         self.is_stopping = False
         self.is_isolating = False
+        self.usual_characters = 0
+        """Of a text in the latest chunk."""
         self._tasks = 0
         self._scribe = Scribe(self.sql)
         self._engines: dict[tuple[str, str], Engine] = {}

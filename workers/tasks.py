@@ -1,11 +1,12 @@
 """The three Celery tasks. A message names a chunk and its run, never an article's text."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from celery import Celery, Task, chain, shared_task
 
 from serow.pipeline.topics import STAGES, Stage
-from serow.store.chunks import Chunk
+from serow.store.chunks import Chunk, withdraw
 from serow.workers.stage import work_on
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def _define(stage: Stage) -> None:
         """`run` and `articles` are for the reader of Flower."""
         runtime = cast("SerowCelery", self.app).runtime
         with runtime.turn(alone):
-            handled, going_on = work_on(runtime, chunk, stage)
+            handled, going_on = work_on(runtime, chunk, stage, partial(publish, self.app))
         if not going_on:
             self.request.chain = None
         return {"handled": handled, "going_on": going_on}
@@ -39,5 +40,10 @@ def publish(app: Celery, chunk: Chunk, is_urgent: bool) -> None:
     links = (
         app.signature(f"serow.{stage}", kwargs=names, immutable=True, priority=priority)
         for stage, priority in zip(STAGES, priorities, strict=True)
+        if STAGES.index(stage) >= STAGES.index(chunk.stage)
     )
-    chain(*links, app=app).apply_async()
+    try:
+        chain(*links, app=app).apply_async()
+    except Exception:
+        cast("SerowCelery", app).runtime.sql.write(withdraw, chunk.id)
+        raise

@@ -58,8 +58,12 @@ class Concurrency:
     def _is_queueing(self, kind: str, seconds: float, in_flight: int) -> bool:
         latency = self._latencies.get(kind) or self._latencies.setdefault(kind, _Latency())
         latency.samples += 1
-        latency.mean += (seconds - latency.mean) / min(latency.samples, 10)
+        slack = min(max((SLOWDOWN - 1) * latency.best, LEAST_SLACK), MOST_SLACK)
         # With the fewest calls in flight, a slow reply is the server's own pace.
-        if latency.samples <= FEWEST or in_flight <= FEWEST or latency.mean < latency.best:
+        is_own_pace = latency.samples <= FEWEST or in_flight <= FEWEST
+        # A queue slows every reply, so no single one counts for much.
+        counted = seconds if is_own_pace else min(seconds, latency.best + 2 * slack)
+        latency.mean += (counted - latency.mean) / min(latency.samples, 10)
+        if is_own_pace or latency.mean < latency.best:
             latency.best = latency.mean
-        return latency.mean - latency.best > min(max((SLOWDOWN - 1) * latency.best, LEAST_SLACK), MOST_SLACK)
+        return not is_own_pace and latency.mean - latency.best > slack

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from serow.app import Serow
+from tests.support.commands import SEROW
 from tests.support.news import MODEL, bought_again_after, labels, news_file, right_labels
 from tests.support.services import wait_until
 
@@ -66,6 +67,13 @@ def test_a_bad_key_pauses_the_run_and_is_never_shown_or_stored(cli, provider):
 def test_a_wrong_call_names_its_cause(cli, arguments, named):
     news_file(1)
     assert named in cli(*arguments, status=2).stderr
+
+
+def test_a_low_default_limit_on_open_files_holds_no_call_back(cli, provider):
+    limited = ["sh", "-c", 'ulimit -S -n 64 && exec "$@"', "sh", *SEROW]
+    provider.fail("hang", times=None, stage="classify")
+    cli.start("run", news_file(150), "--model", MODEL, "--concurrency", 200, program=limited)
+    wait_until(lambda: provider.in_flight == 150)
 
 
 def test_help_loads_nothing_heavy():

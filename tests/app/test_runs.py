@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from serow.app import Serow, SerowError
 from serow.pipeline.topic_files import load_topic
 from serow.store.pruning import prune
 from tests.support.news import MODEL, labels, news, news_file, repeats, right_labels
+from tests.support.services import wait_until
 
 CONSERVATION = load_topic("conservation")
 
@@ -47,6 +49,20 @@ def test_only_what_has_changed_is_paid_for(serow, provider):
     assert calls_by_stage(provider) == {"reflect": 2}
     serow.run(news_file(10), model="gpt-4o")
     assert calls_by_stage(provider) == {"summarize": 10, "classify": 10, "reflect": 2}
+
+
+def test_a_slow_reply_holds_up_no_other_article(serow, provider):
+    provider.fail("hang", stage="summarize", title="Story 1")
+    provider.fail("hang", stage="classify", title="Story 2")
+    with ThreadPoolExecutor(1) as thread:
+        run = serow.enqueue(news_file(16), model=MODEL).id
+        waiting = thread.submit(serow.wait, run)
+        try:
+            wait_until(lambda: serow.status().done == 14)
+        finally:
+            provider.recover()
+        assert waiting.result().done == 16
+    assert labels(serow) == right_labels(16) and repeats(provider) == 0
 
 
 def test_twins_and_topics_share_answers(serow, provider):

@@ -80,6 +80,18 @@ def test_an_earlier_version_that_finishes_late_displaces_no_later_one(ledger, se
     assert [result.label for result in serow.results()] == ["not_relevant"]
 
 
+def test_a_split_that_is_repeated_counts_nothing_twice(ledger, serow):
+    lease = ledger.take(ledger.queue("done", "going", "slow"))
+    done, going, slow = ledger(leases.load_items, lease.chunk_id, True)
+    jobs = {job.id: job for job in ledger(load_jobs, lease.run_id)}
+    parting = leases.Parting([(done, YES)], [going], "classify")
+    ahead = ledger(chunks.split, lease, jobs, parting)
+
+    assert ledger(chunks.split, lease, jobs, parting) is None and serow.status().done == 1
+    assert ledger(leases.claim, ahead.id, "classify")
+    assert [ledger(leases.load_items, at, True) for at in (ahead.id, lease.chunk_id)] == [[going], [slow]]
+
+
 def test_a_twin_waits_while_its_text_is_in_another_chunk(ledger):
     run = ledger.queue("same", "same")
     first = ledger.take(run, size=1)
