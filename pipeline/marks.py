@@ -11,7 +11,7 @@ TELLING_OPENING = 1_000
 
 def marks(title: str, text: str) -> frozenset[str]:
     """Two copies of an article share a mark, whatever their spacing, and even if one is cut short."""
-    title, text = _plain(title), _plain(text)
+    title, text = _plain(title), _plain(text[: 8 * TELLING_OPENING])
     telling = title if len(title) >= TELLING_TITLE or not text else ""
     return frozenset(digest(part).hex() for part in (telling, text[:TELLING_OPENING]) if part)
 
