@@ -79,7 +79,7 @@ _CANDIDATES = (
     .limit(bindparam("size"))
 )
 _IN_FLIGHT = select(work.c.content).where(
-    work.c.chunk_id.is_not(None),
+    work.c.chunk_id.in_(select(chunks.c.id)),
     work.c.content.in_(select(work.c.content).where(among(work.c.id, "ids")).correlate(None)),
 )
 _PUT_OFF = update(work).where(among(work.c.id, "ids")).values(due_at=NOW + TWIN_WAIT_SECONDS)

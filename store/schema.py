@@ -231,6 +231,13 @@ outcomes = Table(
         sqlite_where=text("is_current = 1 OR is_current"),
         postgresql_where=text("is_current"),
     ),
+    Index(
+        "outcomes_replaced",
+        "job_id",
+        "article_id",
+        sqlite_where=text("is_current = 0"),
+        postgresql_where=text("NOT is_current"),
+    ),
 )
 
 # Updating a row here also locks it until commit: `change` orders outcomes, and `dispatch` dispatchers.
