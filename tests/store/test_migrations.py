@@ -1,5 +1,6 @@
 import importlib
 import pkgutil
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,10 +8,11 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, inspect, text
+from sqlalchemy import inspect, text
 
 import serow.store
 from serow.app import SerowError
+from serow.store import upgrades
 from serow.store.creation import MODULES_WITH_TABLES
 from serow.store.database import Database
 from serow.store.schema import metadata
@@ -56,18 +58,23 @@ def test_a_new_database_gets_the_tables_of_every_module():
     }
 
 
-def test_an_older_file_is_copied_and_then_migrated():
-    with create_engine("sqlite:///old.db").begin() as connection:
-        migrate(connection, VERSIONS[0])
+def test_an_older_database_is_migrated_and_a_file_copied_first(db, tmp_path, monkeypatch):
+    with Database(db).write() as connection:
         connection.execute(text("INSERT INTO topics VALUES ('v', 'kept')"))
+    later = shutil.copytree(upgrades.MIGRATIONS, tmp_path / "migrations")
+    (later / "versions" / "9999_next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '9999', {VERSIONS[-1]!r}\n"
+        "def upgrade(): op.execute('ALTER TABLE topics ADD added INTEGER DEFAULT 7')"
+    )
+    monkeypatch.setattr(upgrades, "MIGRATIONS", later)
+    monkeypatch.setattr(upgrades, "VERSIONS", [*VERSIONS, "9999"])
+    everything = "SELECT * FROM alembic_version, topics"
 
-    Database("old.db").close()
-
-    for path, version in (("old.db", VERSIONS[-1]), (f"old.db.before-{VERSIONS[-1]}", VERSIONS[0])):
-        with closing(sqlite3.connect(path)) as connection:
-            assert connection.execute("SELECT * FROM alembic_version, topics").fetchall() == [
-                (version, "v", "kept")
-            ]
+    with (database := Database(db)).read() as connection:
+        assert connection.execute(text(everything)).all() == [("9999", "v", "kept", 7)]
+    if database.path:
+        with closing(sqlite3.connect(f"{db}.before-9999")) as connection:
+            assert connection.execute(everything).fetchall() == [(VERSIONS[-1], "v", "kept")]
 
 
 def test_a_newer_database_is_refused(db):
