@@ -36,6 +36,8 @@ def scrubbed(text: str) -> str:
     """Without what PostgreSQL refuses: NUL, and halves of surrogate pairs."""
     if "\0" in text:
         text = text.replace("\0", "")
+    if text.isascii():
+        return text
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -152,7 +154,7 @@ def ruin(text: str) -> str | None:
 def portable(value: Any, depth: int = 0) -> Any:
     """The value as JSON can hold it. Raises RecursionError past the limit on nesting."""
     if isinstance(value, str):
-        return scrubbed(str(value))
+        return scrubbed(str(value)) if value else ""
     if depth > MOST_NESTING:
         raise RecursionError
     if value is None or isinstance(value, bool):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -43,18 +43,23 @@ HEADER_WITHIN = 50
 """The most lines or rows that may stand above a header."""
 
 
-def plain(name: object) -> str:
+_IGNORED = re.compile(r"[\s_\-.:*#\"'\u0300-\u036f\u200b-\u200d\ufeff]")
+
+
+@lru_cache(4096, typed=True)
+def plain(name: Hashable) -> str:
     """A column's name without letter case, accents, spaces and punctuation."""
-    return re.sub(r"[\s_\-.:*#\"'\u0300-\u036f\u200b-\u200d\ufeff]", "", _decomposed(name))
-
-
-def _decomposed(name: object) -> str:
-    return unicodedata.normalize("NFKD", str(name)).casefold()
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", str(name)).casefold())
 
 
 @lru_cache
-def _usual(field: str) -> list[str]:
-    return [plain(name) for name in _NAMES[field].split()]
+def _meanings() -> dict[str, list[tuple[int, str]]]:
+    """For each usual name, its rank among the names of each field that has it."""
+    meanings: dict[str, list[tuple[int, str]]] = {}
+    for field, names in _NAMES.items():
+        for rank, name in enumerate(names.split()):
+            meanings.setdefault(plain(name), []).append((rank, field))
+    return meanings
 
 
 def find_fields(names: Sequence[Any], chosen: Mapping[str, str]) -> dict[str, int]:
@@ -67,11 +72,13 @@ def find_fields(names: Sequence[Any], chosen: Mapping[str, str]) -> dict[str, in
         for field, name in chosen.items()
         if name and plain(name) in at
     }
-    free = {name: index for name, index in at.items() if index not in found.values()}
-    for field in _NAMES.keys() - chosen.keys():
-        if held := [free[name] for name in _usual(field) if name in free]:
-            found[field] = held[0]
-    return found
+    usual = [
+        (rank, field, index)
+        for name, index in at.items()
+        for rank, field in _meanings().get(name, ())
+        if field not in chosen and index not in found.values()
+    ]
+    return {field: index for _, field, index in sorted(usual, reverse=True)} | found
 
 
 def has_content(names: Sequence[Any], chosen: Mapping[str, str]) -> bool:
@@ -80,8 +87,9 @@ def has_content(names: Sequence[Any], chosen: Mapping[str, str]) -> bool:
 
 def header_score(cells: Sequence[Any], chosen: Mapping[str, str]) -> int:
     """How much this row looks like a header of articles. Zero if not at all."""
-    names = [cell for cell in cells if isinstance(cell, str) and len(cell) < 200]
-    fields = find_fields(names, chosen).keys()
+    longest = 200 if chosen else 40
+    names = [cell for cell in cells if isinstance(cell, str) and len(cell.strip()) < longest]
+    fields = (find_fields(names, chosen) if names else {}).keys()
     return 0 if fields.isdisjoint(CONTENT) else len(fields) + 10 * len(fields & chosen.keys())
 
 

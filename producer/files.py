@@ -2,7 +2,6 @@
 
 import glob
 import hashlib
-import logging
 import re
 import secrets
 import stat
@@ -14,20 +13,13 @@ from typing import IO, Any
 
 from serow.pipeline.errors import SerowError
 from serow.producer.cleaning import scrubbed
+from serow.producer.clutter import worth_reading
 from serow.producer.documents import Reading
-from serow.producer.formats.archives import is_clutter
 from serow.producer.options import ReadOptions
 from serow.producer.records import Record, Rejected, Sitemap, Source, Unreadable
 from serow.producer.streams import Document
 
-log = logging.getLogger(__name__)
-
 MOST_HASHED_BYTES = 32 * 2**20
-# What a saved page keeps beside it, and Serow's own files. In a folder, these are passed over.
-_NO_ARTICLES = re.compile(
-    r"\.(png|jpe?g|gif|webp|svg|ico|css|js|woff2?|ttf|mp[34]|toml|lock|py|crc|db|db[-.]\S*)$|_files/",
-    re.IGNORECASE,
-)
 
 
 class File(Source):
@@ -111,7 +103,7 @@ def local_files(name: str, options: ReadOptions) -> list[Source]:
         found |= {
             one: one.relative_to(folder).as_posix() for one in sorted(folder.rglob("*")) if one.is_file()
         }
-    return [LocalFile(one, options, is_named=False) for one in _worth_reading(name, found)]
+    return [LocalFile(one, options, is_named=False) for one in worth_reading(name, found)]
 
 
 def remote_files(address: str, options: ReadOptions) -> list[Source]:
@@ -133,7 +125,7 @@ def remote_files(address: str, options: ReadOptions) -> list[Source]:
         ) from None
     found = {one: one.removeprefix(path) for one in sorted(details) if details[one]["type"] == "file"}
     files: list[Source] = []
-    for one in found if is_named else _worth_reading(shown, found):
+    for one in found if is_named else worth_reading(shown, found):
         name = shown if is_named else without_secrets(system.unstrip_protocol(one))
         file = RemoteFile(name, partial(system.open, one, "rb"), options)
         file.is_named, file.details = is_named, details[one]
@@ -155,13 +147,3 @@ class RemoteFile(File):
 
 def without_secrets(text: str) -> str:
     return re.sub(r"(?<=://)[^/\s]*@|(?<=\w)\?\S*=\S*", "", text)
-
-
-def _worth_reading(name: str, found: dict[Any, str]) -> list[Any]:
-    visible = [one for one, relative in found.items() if not is_clutter(relative)]
-    kept = [one for one in visible if not _NO_ARTICLES.search(found[one])]
-    if not kept:
-        raise SerowError(f"There are no files to read in {name}.")
-    if passed := len(visible) - len(kept):
-        log.info("%s: passed over %d files that hold no articles, such as images.", name, passed)
-    return kept

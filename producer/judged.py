@@ -1,7 +1,9 @@
 """The articles that a topic has judged, as the input of another run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
+
+from sqlalchemy import Connection
 
 from serow.pipeline.articles import Article
 from serow.producer.records import Source
@@ -25,12 +27,5 @@ class JudgedArticles(StoredArticles, Source):
             if result.text is not None:
                 yield Article(title=result.title, text=result.text)
 
-    def _all(self, database: Database) -> Iterator[tuple[int, bytes]]:
-        after = 0
-        while True:
-            with database.read() as connection:
-                page = current_articles(connection, self._topic, after, BATCH)
-            if not page:
-                return
-            yield from ((row.id, row.content) for row in page)
-            after = page[-1].subject
+    def _page(self, connection: Connection, after: int) -> Sequence[Sequence[Any]]:
+        return current_articles(connection, self._topic, after, BATCH)

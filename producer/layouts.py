@@ -1,6 +1,7 @@
 """What a set of column names says about its rows. It is worked out once, not for each row."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -8,7 +9,6 @@ from msgspec import Struct
 
 from serow.producer.cleaning import as_words, scrubbed
 from serow.producer.columns import find_fields, plain
-from serow.producer.options import ReadOptions
 from serow.producer.records import Row
 
 FEWEST_WORDS = 50
@@ -32,8 +32,11 @@ class Layout(Struct):
     """No column is known as the text, and the user has not said that there is none."""
 
 
-def lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
-    fields = find_fields(names, options.columns)
+@lru_cache(1000)
+def lay_out(columns: tuple[tuple[str, str], ...], names: tuple[Any, ...]) -> Layout:
+    """`columns` are the fields that the user has named, each with its column."""
+    chosen = dict(columns)
+    fields = find_fields(names, chosen)
     used = {fields.get(field) for field in _OWN}
     others: dict[str, int] = {}
     for at, written in enumerate(names):
@@ -43,10 +46,10 @@ def lay_out(names: tuple[Any, ...], options: ReadOptions) -> Layout:
     is_part = "text" in fields and plain(names[fields["text"]]) in ("sentence", "oracion", "frase", "वाक्य")
     spare = (
         []
-        if "text" in options.columns
+        if "text" in chosen
         else [at for at in others.values() if find_fields([names[at]], {}).keys() == {"text"}]
     )
-    may_hide_text = "text" not in fields and "text" not in options.columns
+    may_hide_text = "text" not in fields and "text" not in chosen
     is_page = not _OF_PAGES.isdisjoint(names)
     own = itemgetter(*(fields.get(field, -1) for field in _OWN))
     return Layout(fields, own, list(others.items()), is_page, is_part, spare, may_hide_text)

@@ -3,8 +3,8 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice, tee
-from typing import Any
 from urllib.parse import urljoin
 
 from serow.pipeline.articles import Article
@@ -53,9 +53,9 @@ class Rows:
     ) -> None:
         """`again` reads the input anew, where that is possible."""
         self.place: int | str = ""
-        self._name, self._options, self._again = name, options, again
+        self._name, self._again = name, again
         self._base = name if host_of(name) else None
-        self._layouts: dict[tuple[Any, ...], Layout] = {}
+        self._layout = partial(lay_out, tuple(options.columns.items()))
         self._order, self._is_settled = options.date_order, bool(options.date_order)
         self._unread_dates, self._first_unread = 0, ""
         self._damaged = 0
@@ -189,13 +189,6 @@ class Rows:
         for row in items:
             if isinstance(row, Row) and (at := self._layout(row.names).fields.get("published")) is not None:
                 yield row.values[at] if isinstance(row.values[at], str) else ""
-
-    def _layout(self, names: tuple[Any, ...]) -> Layout:
-        if not (layout := self._layouts.get(names)):
-            if len(self._layouts) > 1000:
-                self._layouts.clear()
-            layout = self._layouts[names] = lay_out(names, self._options)
-        return layout
 
 
 def _with_teaser(start: str, row: Row, layout: Layout) -> str:

@@ -1,8 +1,11 @@
 """Articles that are already stored, as the input of another run."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
+
+from sqlalchemy import Connection
 
 from serow.store import runs
 from serow.store.database import Database
@@ -32,8 +35,12 @@ class StoredArticles:
         after = 0
         while True:
             with database.read() as connection:
-                page = articles_of(connection, self._run_id, after, BATCH)
+                page = self._page(connection, after)
             if not page:
                 return
-            yield from page
+            yield from ((article_id, content) for _, article_id, content in page)
             after = page[-1][0]
+
+    def _page(self, connection: Connection, after: int) -> Sequence[Sequence[Any]]:
+        """Each article's place in the order of paging, its id and its content digest."""
+        return [(one[0], *one) for one in articles_of(connection, self._run_id, after, BATCH)]

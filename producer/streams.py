@@ -4,6 +4,8 @@ import io
 import json
 import logging
 import re
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -53,6 +55,7 @@ class Document:
         self.is_quiet = False
         self.is_compressed = False
         self._stack = ExitStack()
+        self._is_small = False
 
     def note(self, message: str) -> None:
         """Tell the user something once, however often the document is read."""
@@ -62,11 +65,19 @@ class Document:
     @cached_property
     def head(self) -> bytes:
         """The first bytes. Of a pipe, only what has come when the first line is whole."""
-        stream = self._unpacked(self._stack)
-        head = _first_line(stream) if self.is_pipe else _first_block(stream)
-        self._pipe = io.BufferedReader(_Metered(stream, head), BLOCK)
-        if not self.is_pipe:
-            self._stack.close()
+        if self.is_pipe:
+            stream = self._unpacked(self._stack)
+            head = _first_line(stream)
+            self._pipe = io.BufferedReader(_Metered(stream, head), BLOCK)
+            return head
+        with self._stack:
+            unpacked: Any = self._unpacked(self._stack)
+            head = bytes(unpacked.read1(BLOCK))
+            # What is cut short is reported when the reading comes to its end.
+            with suppress(EOFError):
+                while len(head) < BLOCK and (more := unpacked.read1(BLOCK - len(head))):
+                    head += more
+                self._is_small = len(head) < BLOCK
         return head
 
     @cached_property
@@ -82,7 +93,7 @@ class Document:
         sample = self.head
         if self.suffix in _JSON_SUFFIXES:
             return codec_named(json.detect_encoding(sample))
-        if not self.is_pipe and len(sample) == BLOCK and sample.isascii() and b"\0" not in sample:
+        if not self.is_pipe and not self._is_small and sample.isascii() and b"\0" not in sample:
             # Damage further on is reported when the reading comes to it.
             with suppress(Exception), self.open() as stream:
                 blocks = (stream.read(BLOCK) for _ in range(256))
@@ -95,10 +106,11 @@ class Document:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        head = self.head
         with ExitStack() as stack:
-            if self.is_pipe:
-                _ = self.head
-            yield self._pipe if self.is_pipe else self._unpacked(stack)
+            yield (
+                self._pipe if self.is_pipe else io.BytesIO(head) if self._is_small else self._unpacked(stack)
+            )
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
@@ -123,9 +135,6 @@ class Document:
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """For formats that keep their table of contents at the end."""
-        import shutil
-        import tempfile
-
         if not self.is_pipe and not self.is_compressed:
             with self.opener() as stream:
                 yield stream
@@ -145,14 +154,6 @@ class Document:
                 unpacked.check = lambda size: check_expansion(self.name, packed.size, size)
                 return io.BufferedReader(unpacked, BLOCK)
         return io.BufferedReader(packed, BLOCK)
-
-
-def _first_block(stream: Any) -> bytes:
-    head: bytes = stream.read1(BLOCK)
-    with suppress(EOFError):
-        while len(head) < BLOCK and (more := stream.read1(BLOCK - len(head))):
-            head += more
-    return head
 
 
 def _first_line(stream: Any) -> bytes:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import IO, Any
 
 from serow.pipeline.errors import SerowError
+from serow.producer.clutter import worth_reading
 from serow.producer.documents import Reading
 from serow.producer.records import Item, Unreadable
 from serow.producer.streams import Document, check_expansion
@@ -14,24 +15,16 @@ from serow.producer.streams import Document, check_expansion
 MOST_DEPTH = 2
 
 
-def is_clutter(path: str) -> bool:
-    """Whether it is hidden, or left behind by an operating system or an office program."""
-    parts = path.replace("\\", "/").split("/")
-    is_hidden = any(part.startswith((".", "~$", "__MACOSX")) and part not in (".", "..") for part in parts)
-    return is_hidden or parts[-1].lower() in ("thumbs.db", "desktop.ini", "_success")
-
-
 def read(document: Document) -> Iterator[Item]:
     if document.depth >= MOST_DEPTH:
         raise SerowError(f"{document.name} is an archive more than {MOST_DEPTH} deep in others. Unpack it.")
     for path, opener in _members(document):
-        if not is_clutter(path):
-            member = Document(f"{document.name}/{path}", opener, document.options)
-            member.depth = document.depth + 1
-            try:
-                yield from Reading(member).records()
-            except SerowError as error:
-                yield Unreadable(member.name, str(error))
+        member = Document(f"{document.name}/{path}", opener, document.options)
+        member.depth = document.depth + 1
+        try:
+            yield from Reading(member).records()
+        except SerowError as error:
+            yield Unreadable(member.name, str(error))
 
 
 def _members(document: Document) -> Iterator[tuple[str, Callable[[], IO[bytes] | Any]]]:
@@ -40,7 +33,9 @@ def _members(document: Document) -> Iterator[tuple[str, Callable[[], IO[bytes] |
             with zipfile.ZipFile(stream) as zipped:
                 files = [one for one in zipped.infolist() if not one.is_dir()]
                 check_expansion(document.name, stream.seek(0, 2), sum(one.file_size for one in files))
-                yield from ((one.filename, partial(zipped.open, one)) for one in files)
+                kept = worth_reading(document.name, {one: one.filename for one in files})
+                yield from ((one.filename, partial(zipped.open, one)) for one in kept)
         else:
             with tarfile.open(fileobj=stream, mode="r:") as tar:
-                yield from ((one.name, partial(tar.extractfile, one)) for one in tar if one.isfile())
+                members = worth_reading(document.name, {one: one.name for one in tar if one.isfile()})
+                yield from ((one.name, partial(tar.extractfile, one)) for one in members)

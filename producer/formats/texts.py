@@ -13,9 +13,9 @@ _LONGEST_TITLE = 200
 
 
 def read(document: Document) -> Iterator[Item]:
-    header = delimited.find_header(document)
     if is_list_of_links(document):
         return read_links(document)
+    header = delimited.find_header(document)
     if (header and _is_table(document, *header)) or document.options.columns or _has_columns(document):
         return delimited.read(document)
     if len(re.findall("[\0-\x08\x0e-\x1a]", document.opening)) > 3 + len(document.opening) / 50:

@@ -158,15 +158,21 @@ def test_folders_patterns_archives_and_object_storage():
         for name, content in files.items():
             save(name, content)
             fsspec.filesystem("memory").pipe(f"/bucket/{name}", content)
-            if not name.endswith("png"):
-                zipped.write(name)
-                tar.add(name)
+            zipped.write(name)
+            tar.add(name)
     for source in ("in", "in/**/*.[cj]s*", "in.zip", "in.tar.gz", "memory://bucket/in"):
         assert texts(source) == [*TEXTS, "Tiger"]
     assert texts("memory://bucket/in/*.jsonl") == texts("memory://bucket/in/a.jsonl") == TEXTS
     for missing in ("out/*.csv", "memory://bucket/out.csv", "nothing://bucket/a.csv"):
         with pytest.raises(SerowError):
             records(missing)
+
+
+def test_only_the_folder_of_a_saved_page_is_passed_over():
+    save("in/story.html", page())
+    save("in/story_files/frame.html", page("An advertisement"))
+    save("in/news_files/a.csv", "title\nTiger\n")
+    assert [one.title for one in articles("in")] == ["Tiger", "Rhinos counted"]
 
 
 def test_plain_text_pages_and_lists_of_links():
