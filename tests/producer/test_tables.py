@@ -247,3 +247,24 @@ def test_a_header_repeated_in_a_sheet_is_no_article():
         for number, text in enumerate(["Text", "One", "Text", "Two"]):
             sheet.write(number, 0, text)
     assert texts("a.xlsx") == ["One", "Two"]
+
+
+@pytest.mark.parametrize("header", [["Title", "Link"], ["Title"]])
+def test_the_address_behind_a_cell_is_the_link(header):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(1, 2, header)
+        sheet.write(2, 2, "Rhinos")
+        sheet.write_url(2, 1 + len(header), "https://a.test/1", string="Rhinos")
+        sheet.write(3, 2, "Tigers")
+    found = [(one.title, one.url) for one in articles("a.xlsx")]
+    assert found == [("Rhinos", "https://a.test/1"), ("Tigers", None)]
+
+
+def test_a_cell_at_the_far_end_of_a_sheet_is_named_as_the_cause():
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["text", "One"])
+        sheet.write("XFD100000", "x")
+    with pytest.raises(SerowError, match="far outside"):
+        records("a.xlsx")
