@@ -1,6 +1,7 @@
 """Keeping addresses that strangers wrote out of private networks."""
 
 import socket
+from collections.abc import Callable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
@@ -21,9 +22,15 @@ def is_public(written: str) -> bool:
     return address.is_global and not address.is_multicast and not address.is_reserved
 
 
-def public_socket(destination: tuple[Any, ...]) -> socket.socket:
+def is_dialable(written: str) -> bool:
+    """Even if the user names it. Link-local addresses hold no news, but a cloud machine's credentials."""
+    address = ip_address(written)
+    return not (getattr(address, "ipv4_mapped", None) or address).is_link_local
+
+
+def guarded_socket(allows: Callable[[str], bool], destination: tuple[Any, ...]) -> socket.socket:
     """Judges the very address that is about to be dialled, so no spelling or second look-up gets round it."""
     family, kind, protocol, _, (address, *_) = destination
-    if not is_public(address):
+    if not allows(address):
         raise PermissionError(REFUSAL)
     return socket.socket(family, kind, protocol)

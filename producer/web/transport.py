@@ -2,8 +2,9 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatch
+from functools import partial
 from importlib.metadata import version
 from typing import IO, NamedTuple
 from urllib.request import getproxies, proxy_bypass
@@ -13,7 +14,7 @@ from aiohttp.resolver import ThreadedResolver as Resolver
 from yarl import URL
 
 from serow.producer.web.errors import Unavailable, Unfetched
-from serow.producer.web.guard import REFUSAL, is_public, public_socket
+from serow.producer.web.guard import REFUSAL, guarded_socket, is_dialable, is_public
 from serow.producer.web.settings import MEGABYTE, FetchSettings
 
 AGENT = "Serow"
@@ -50,13 +51,10 @@ class Transport:
         self._settings = settings
         self._resolver = Resolver()
         self._proxies = getproxies()
-        self._anywhere = self._session(aiohttp.TCPConnector(resolver=self._resolver))
-        self._public = self._session(
-            aiohttp.TCPConnector(resolver=self._resolver, socket_factory=public_socket)
-        )
+        self._own, self._public = self._session(is_dialable), self._session(is_public)
 
     async def close(self) -> None:
-        await self._anywhere.close()
+        await self._own.close()
         await self._public.close()
 
     def admit(self, url: URL) -> None:
@@ -84,18 +82,20 @@ class Transport:
         if proxy and (host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(host)):
             proxy = None
         if host == wish.own_host:
-            return self._anywhere, proxy
+            return self._own, proxy
         if not proxy:
             return self._public, None
         # The proxy does the dialling, so the name is judged beforehand.
         if not all(is_public(found["host"]) for found in await self._resolver.resolve(host, 0, 0)):  # type: ignore[arg-type]
             raise Unfetched(REFUSAL)
-        return self._anywhere, proxy
+        return self._own, proxy
 
-    def _session(self, connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+    def _session(self, allows: Callable[[str], bool]) -> aiohttp.ClientSession:
         about = "; ".join(filter(None, ("news monitoring bot", self._settings.contact)))
         return aiohttp.ClientSession(
-            connector=connector,
+            connector=aiohttp.TCPConnector(
+                resolver=self._resolver, socket_factory=partial(guarded_socket, allows)
+            ),
             headers={"User-Agent": f"{_PRODUCT} ({about})"},
             max_field_size=LONGEST_HEADER,
         )

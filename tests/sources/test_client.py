@@ -10,7 +10,7 @@ from serow.app import SerowError
 from serow.producer.web import Web, shown
 from serow.producer.web.browser import Browser
 from serow.producer.web.errors import Busy, Unavailable, Unfetched
-from serow.producer.web.guard import is_public
+from serow.producer.web.guard import is_dialable, is_public
 from serow.producer.web.transport import Wish
 from serow.producer.web.visitor import retry_after
 from tests.support.sites import Response, redirect
@@ -51,6 +51,15 @@ def test_a_redirect_may_not_lead_to_a_private_network(sites, host):
     with pytest.raises(Unfetched, match="private network"):
         get(f"http://news.test:{news.port}/a", OWN._replace(own_host="news.test"))
     assert news.asked("/a") and not private.requests
+
+
+def test_a_link_local_address_is_refused_even_where_the_user_names_it(site, monkeypatch):
+    written = ("169.254.7.7", "::ffff:169.254.7.7", "fe80::7", "10.0.0.7")
+    assert [is_dialable(one) for one in written] == [False, False, False, True]
+    monkeypatch.setattr("serow.producer.web.transport.is_dialable", lambda _: False)
+    with pytest.raises(Unfetched, match="private network"):
+        get(site.url)
+    assert not site.requests
 
 
 def test_a_proxy_is_used_and_the_guard_still_holds(site, monkeypatch):
