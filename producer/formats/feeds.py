@@ -49,7 +49,7 @@ def read(document: Document) -> Iterator[Item]:
             "url": link,
             "title": entry.get("title"),
             **(as_entry(body, body not in contents) if is_own else {"text": body or entry.get("title")}),
-            "published": _date(entry),
+            **_dates(entry),
             "source": entry.get("source", {}).get("title") or host_of(link) or parsed.feed.get("title"),
             "language": entry.get("language") or parsed.feed.get("language"),
         }
@@ -63,5 +63,8 @@ def _link(entry: Any) -> str:
     return link or (entry.id if host_of(entry.get("id")) else "")
 
 
-def _date(entry: Any) -> str | None:
-    return next((dict.get(entry, name) for name in ("published", "updated") if dict.get(entry, name)), None)
+def _dates(entry: Any) -> dict[str, str | None]:
+    # The entry's own `get` gives one date for the other, with a warning.
+    published, updated = (dict.get(entry, name) for name in ("published", "updated"))
+    is_edited = published and updated and updated != published
+    return {"published": published or updated} | ({"updated": updated} if is_edited else {})

@@ -27,5 +27,5 @@ def read(document: Document) -> Iterator[Item]:
             "source": entry.findtext("{*}news/{*}publication/{*}name"),
             "language": entry.findtext("{*}news/{*}publication/{*}language"),
         }
-        changed = {"lastmod": modified} if modified and not published else {}
+        changed = {"updated" if published else "lastmod": modified} if modified else {}
         yield Row.of(entry.sourceline, record | changed, is_page=True)

@@ -2,15 +2,18 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from serow.pipeline.articles import Article, article_key
+from serow.pipeline.digests import digest
 from serow.producer.filters import Filters
 from serow.producer.records import Record, Rejected, Tally
 from serow.producer.web.addresses import origin_of
-from serow.producer.web.queueing import take_in
+from serow.producer.web.queueing import edition_key, take_in
 from serow.producer.web.watched import Watched
 from serow.store.sources import add_sightings, sighted
 from serow.workers.patience import PatientDatabase
@@ -18,6 +21,22 @@ from serow.workers.patience import PatientDatabase
 log = logging.getLogger(__name__)
 
 BATCH = 200
+FEW_EDITS = 5
+
+
+class _Marks(NamedTuple):
+    """What is remembered of an entry: which page it is, what it said, and how it was dated when it did."""
+
+    page: bytes
+    words: bytes
+    dates: bytes
+
+    @classmethod
+    def of(cls, entry: Article) -> "_Marks":
+        words = article_key(entry)
+        # A site may be read now by its feed and now by its bare links, which is no edit.
+        page = digest(entry.identity or words, bool(entry.title or entry.text))
+        return cls(page, words, edition_key(entry))
 
 
 class Newsdesk:
@@ -28,25 +47,38 @@ class Newsdesk:
         self.tally = Tally()
         self.has_news = False
 
-    def take(self, records: Iterable[Record], again: bool = False) -> None:
+    def take(self, records: Iterable[Record], again: bool = False, with_edits: bool = True) -> None:
         """With `again`, also what has been listed before, and may have been passed over."""
         for batch in _batches(self._articles(records)):
-            seen = set() if again else self._sql.read(sighted, self._source_id, list(batch))
-            if news := {key: article for key, article in batch.items() if key not in seen}:
+            seen = set() if again else self._sql.read(sighted, self._source_id, _keys(batch))
+            news = {marks: article for marks, article in batch.items() if marks.words not in seen}
+            redated = {
+                marks: article
+                for marks, article in batch.items()
+                if article.partial and marks.page in seen and marks.words in seen and marks.dates not in seen
+            }
+            # Some sites date every entry anew whenever they write their list.
+            if with_edits and len(redated) <= max(FEW_EDITS, len(batch) / 2):
+                news |= redated
+            if news:
                 self.has_news = True
-                kept = [article for article in news.values() if self._is_kept(article)]
-                self.tally += self._sql.write(self._queue, list(news), kept)
+                kept = {marks: article for marks, article in news.items() if self._is_kept(article)}
+                edits = [kept.pop(marks) for marks in list(kept) if with_edits and marks.page in seen]
+                self.tally += self._sql.write(self._queue, _keys(news), list(kept.values()), edits)
 
     def pass_over(self, articles: Iterable[Article]) -> int:
         count = 0
         for batch in _batches(iter(articles)):
-            self._sql.write(add_sightings, self._source_id, list(batch))
+            self._sql.write(add_sightings, self._source_id, {marks.words for marks in batch})
             count += len(batch)
         return count
 
-    def _queue(self, connection: Connection, keys: list[bytes], articles: list[Article]) -> Tally:
+    def _queue(
+        self, connection: Connection, keys: set[bytes], news: list[Article], edits: list[Article]
+    ) -> Tally:
         add_sightings(connection, self._source_id, keys)
-        return take_in(connection, self._run_id, articles, self.options, self._origin)
+        take = partial(take_in, connection, self._run_id, options=self.options, origin=self._origin)
+        return take(edits, are_edits=True) + take(news)
 
     def _articles(self, records: Iterable[Record]) -> Iterator[Article]:
         for record in records:
@@ -67,6 +99,10 @@ class Newsdesk:
         return not dropped
 
 
-def _batches(articles: Iterator[Article]) -> Iterator[dict[bytes, Article]]:
-    while batch := {article_key(one): one for one in islice(articles, BATCH)}:
+def _batches(articles: Iterator[Article]) -> Iterator[dict[_Marks, Article]]:
+    while batch := {_Marks.of(one): one for one in islice(articles, BATCH)}:
         yield batch
+
+
+def _keys(marks: Iterable[_Marks]) -> set[bytes]:
+    return set(chain.from_iterable(marks))

@@ -124,7 +124,7 @@ class Poller:
         listing = Listing(self._browser, self._source.sitemap or self._source.url, self._options, period, {})
         try:
             entries = listing.records(True) if self._source.sitemap else listing.sitemaps(parse(article))
-            self._news.take(_between(span.measure(entries), start, end))
+            self._news.take(_between(span.measure(entries), start, end), with_edits=False)
         except SerowError as error:
             log.debug("%s has no sitemap to catch up by: %s", self._source.title, error)
             return start, end

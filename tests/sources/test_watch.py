@@ -57,6 +57,39 @@ def test_an_edited_article_is_classified_again(site, laptop):
     assert [one.text for one in laptop.results()] == [text.strip()]
 
 
+def atom(link, updated):
+    dates = f"<published>{ago(1)}</published><updated>{updated}</updated>"
+    entry = f'<entry><title>About a</title><link href="{link}"/>{dates}</entry>'
+    return f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        atom,
+        lambda link, updated: sitemap((link, updated)),
+        lambda link, updated: feed(link).replace("teaser", f"teaser of {updated}"),
+    ],
+    ids=["updated", "lastmod", "teaser"],
+)
+def test_a_page_is_fetched_again_when_its_entry_says_that_it_changed(site, laptop, listing):
+    watch = watching(laptop, {"url": f"{site.url}/feed"})
+    for number, (subject, age) in enumerate([("rhinos", 1), ("tigers", 0.5), ("tigers", 0.5), ("tigers", 0)]):
+        site.pages["/feed"] = listing(site.publish("a", subject), ago(age)) + " " * number
+        watch.once()
+        (result,) = laptop.results()
+        assert subject in result.text
+    assert len(site.asked("/news")) == 3 and laptop.runs()[0].done == 2
+
+
+def test_a_sitemap_that_dates_everything_anew_has_no_edits(site, laptop):
+    watch = watching(laptop, {"url": f"{site.url}/map"})
+    for age in (1, 0):
+        site.pages["/map"] = sitemap(*((site.publish(name), ago(age)) for name in "abcdef"))
+        watch.once()
+    assert len(site.asked("/news")) == 6
+
+
 def test_a_source_has_its_own_filters_and_schedule(site, laptop):
     site.pages["/feed"] = feed(site.publish("a", "tigers"), site.publish("b"))
     watch = watching(laptop, {"url": f"{site.url}/feed", "keywords": ["tigers"], "every": "1d"})
