@@ -32,7 +32,7 @@ def augment(
         return (
             f"The text has the label {label}. Rewrite it so that it has the label {opposite} instead. "
             "Keep its language, length and style, and do not write in the first person unless it does. "
-            f"Reply with the rewritten text alone, without tags.\n\n{topic.definitions}"
+            f"Reply with the rewritten text alone, without tags.\n\n{_background(topic)}"
         )
 
     with rewriting(serow, asking, f"augmenting {name_of(source)}", progress) as tried:
@@ -68,7 +68,7 @@ def draft_explanations(
     def instructions(label: str) -> str:
         return (
             f"The right label for the text is {label}. Say why, in one or two sentences in English that "
-            f"point to what the text says. Reply with the explanation alone.\n\n{topic.definitions}"
+            f"point to what the text says. Reply with the explanation alone.\n\n{_background(topic)}"
         )
 
     with rewriting(serow, asking, f"explaining {name_of(source)}", progress) as tried:
@@ -104,6 +104,10 @@ def _opposite(label: str, topic: Topic) -> str:
     """Positive for negative, and the reverse. Where every label is positive, the first other one."""
     others = [other for other in topic.labels if other != label]
     return max(others, key=lambda other: (other in topic.wanted) != (label in topic.wanted))
+
+
+def _background(topic: Topic) -> str:
+    return f"{topic.description.strip()}\n\nWhat the labels mean:\n{topic.meanings}"
 
 
 def _as_record(row: Row) -> dict[str, Any]:

@@ -53,14 +53,6 @@ def lead(text: str) -> str:
     return " ".join(split_sentences(opening)[:SUMMARY_SENTENCES])
 
 
-def shorten(text: str | None, length: int) -> str:
-    """At a space where there is one, so that no letter loses its vowel sign."""
-    if len(text := text or "") <= length:
-        return text
-    head = text[:length]
-    return f"{head.rpartition(' ')[0] if ' ' in head[length // 2 :] else head}…"
-
-
 def halve(text: str) -> tuple[str, str]:
     """Two parts of similar length, parted at the strongest break near the middle.
 

@@ -102,10 +102,13 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
         return in_turns(self.user_examples or self.examples, self.labels)[: self.shots]
 
     @cached_property
+    def meanings(self) -> str:
+        return "\n".join(f"- {label}: {meaning.strip()}" for label, meaning in self.labels.items())
+
+    @cached_property
     def definitions(self) -> str:
-        """The description and the labels' meanings, as a chat model is told them."""
-        meanings = "\n".join(f"- {label}: {meaning.strip()}" for label, meaning in self.labels.items())
-        return f"{self.description.strip()}\n\nLabels:\n{meanings}"
+        """As a chat model is told them when it must choose a label."""
+        return f"{self.description.strip()}\n\nLabels:\n{self.meanings}"
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

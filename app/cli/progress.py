@@ -14,7 +14,8 @@ from rich.table import Table
 
 from serow.app.api import Serow
 from serow.app.cli.screening import screening_notes
-from serow.app.cli.terminal import dollars, err, one_line, out, plain, say, table
+from serow.app.cli.terminal import err, one_line, out, plain, say, table
+from serow.app.wording import dollars
 from serow.app.working import Progress
 from serow.engines.registry import describe
 from serow.producer.web import shown

@@ -12,7 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from serow.pipeline.sentences import shorten
+from serow.app.wording import dollars as dollars
+from serow.app.wording import shorten
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -62,13 +63,6 @@ def print_table(headings: Sequence[str], rows: Sequence[Iterable[object]]) -> No
     for row in (headings, *rows):
         cells = (" ".join(str("" if cell is None else cell).split()) for cell in row)
         print(_CONTROL_CODES.sub("", "\t".join(cells)))
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "cost unknown"
-    places = 2 if amount >= 1 or not amount else 4 if amount >= 0.0001 else 6
-    return f"${amount:,.{places}f}"
 
 
 class _Messages(logging.Handler):

@@ -15,6 +15,11 @@ from serow.pipeline.errors import SerowError
 
 # RoBERTa counts positions from after its padding token.
 FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}
+DESIGNS = {
+    "model_type": list(FIRST_POSITION),
+    "hidden_act": ["gelu"],
+    "position_embedding_type": ["absolute"],
+}
 MOST_TOKENS = 128
 
 Weights = dict[str, np.ndarray]
@@ -22,11 +27,7 @@ Weights = dict[str, np.ndarray]
 
 def convert(name: str, source: Path, target: Path) -> None:
     config = _settings(source / "config.json")
-    if config.get("model_type") not in FIRST_POSITION or config.get("hidden_act") != "gelu":
-        raise SerowError(
-            f"{name} is a model of type {config.get('model_type')!r}. "
-            f"The local engine loads encoders of these types: {', '.join(FIRST_POSITION)}."
-        )
+    _check_design(name, {"position_embedding_type": "absolute"} | config)
     model = transformer_spec.TransformerEncoderModelSpec(_encoder(config, _weights(source, config)))
     # The engine passes token numbers, so the vocabulary need only be of the right size.
     model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
@@ -37,11 +38,21 @@ def convert(name: str, source: Path, target: Path) -> None:
     model.save(str(target))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
 
-    pools_first = bool(_settings(source / "1_Pooling" / "config.json").get("pooling_mode_cls_token"))
+    # Older versions of sentence-transformers write a flag for each mode, and newer ones its name.
+    pooling = _settings(source / "1_Pooling" / "config.json")
+    pools_first = bool(pooling.get("pooling_mode_cls_token")) or pooling.get("pooling_mode") == "cls"
     most_tokens = min(MOST_TOKENS, config["max_position_embeddings"] - FIRST_POSITION[config["model_type"]])
     files = [_checksum(source / file) for file in ("model.safetensors", "tokenizer.json")]
     about = {"pools_first": pools_first, "most_tokens": most_tokens, "width": config["hidden_size"]}
     (target / "encoder.json").write_text(json.dumps(about | {"fingerprint": digest(files, about).hex()}))
+
+
+def _check_design(name: str, config: dict[str, Any]) -> None:
+    for key, known in DESIGNS.items():
+        if config.get(key) not in known:
+            raise SerowError(
+                f"{name} has the {key} {config.get(key)!r}. The local engine loads these: {', '.join(known)}."
+            )
 
 
 def _settings(path: Path) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import huggingface_hub as hub
 from filelock import FileLock
 
+from serow.engines.local import DEFAULT_ENCODER
 from serow.pipeline.digests import digest
 from serow.pipeline.errors import SerowError
 
@@ -60,9 +61,8 @@ def _downloaded(name: str) -> Path:
     from huggingface_hub import errors
 
     try:
-        weights = hub.try_to_load_from_cache(name, NEEDED[-1])
-        if isinstance(weights, str) and not _missing(Path(weights).parent):
-            return Path(weights).parent
+        if cached := _cached(name):
+            return cached
         # A download tries again for minutes, so ask once first.
         hub.get_hf_file_metadata(hub.hf_hub_url(name, NEEDED[-1]), timeout=HUB_SECONDS)
         log.warning("Downloading %s. This happens once.", name)
@@ -84,6 +84,14 @@ def _downloaded(name: str) -> Path:
         ) from None
     _check_complete(name, folder)
     return folder
+
+
+def _cached(name: str) -> Path | None:
+    """Other programs may have fetched the weights without the file that says how to pool them."""
+    weights = hub.try_to_load_from_cache(name, NEEDED[-1])
+    if not isinstance(weights, str) or _missing(folder := Path(weights).parent):
+        return None
+    return folder if name == DEFAULT_ENCODER or (folder / POOLING).exists() else None
 
 
 def _missing(folder: Path) -> list[str]:

@@ -70,6 +70,23 @@ def test_a_folder_gives_the_vectors_that_its_weights_define(own_cache, kind, pre
     assert vectors[0] @ expected / np.linalg.norm(expected) > 0.999
 
 
+def configure(file, **settings):
+    path = Path("tiny", file)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | settings))
+
+
+@pytest.mark.parametrize("pooling", [{"pooling_mode_cls_token": True}, {"pooling_mode": "cls"}])
+def test_first_token_pooling_is_noticed_in_either_spelling(own_cache, pooling):
+    tiny_model()
+    configure("1_Pooling/config.json", **pooling)
+
+    # In this model, no word changes the first token's state.
+    one, other = Encoder("tiny").encode(["river", "goal"])
+
+    assert one == pytest.approx(other, abs=1e-4)
+
+
 def test_new_weights_in_a_folder_are_noticed(own_cache):
     tiny_model()
     before = Encoder("tiny").fingerprint
@@ -81,7 +98,8 @@ def test_new_weights_in_a_folder_are_noticed(own_cache):
 @pytest.mark.parametrize(
     "kind, spoil, message",
     [
-        ("mpnet", lambda: None, "of type 'mpnet'"),
+        ("mpnet", lambda: None, "model_type 'mpnet'"),
+        ("bert", lambda: configure("config.json", position_embedding_type="alibi"), "'alibi'"),
         ("bert", Path("tiny/tokenizer.json").unlink, "has no tokenizer.json"),
         ("bert", lambda: Path("tiny/model.safetensors").write_text("cut off"), "not those of a sentence"),
     ],

@@ -53,7 +53,8 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """One article: every stage's prompt, reply, tokens and cost."""
-    from serow.app.cli.terminal import dollars, out, plain, print_json
+    from serow.app.cli.terminal import out, plain, print_json
+    from serow.app.wording import dollars
 
     with opened(place, create=False) as serow:
         transcripts = serow.show(article)

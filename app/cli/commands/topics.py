@@ -31,16 +31,18 @@ def new(
 @topic.command("list")
 def list_topics() -> None:
     """The built-in topics, and those in this folder."""
-    from contextlib import suppress
-
-    from serow.app.cli.terminal import out, table
+    from serow.app.cli.terminal import out, say, table
     from serow.pipeline.topic_files import built_in_names, load_topic
 
     rows = []
     for name in (*built_in_names(), *sorted(map(str, Path().glob("*.toml")))):
-        # Other programs keep TOML files too.
-        with suppress(SerowError):
+        try:
             one = load_topic(name)
+        except SerowError as mistake:
+            # Other programs keep TOML files too.
+            if Path(name).is_file() and b"[labels]" in Path(name).read_bytes():
+                say(str(mistake), "yellow")
+        else:
             rows.append((name, ", ".join(one.labels), len(one.examples), " ".join(one.description.split())))
     out.print(table(("Topic", "Labels", "Examples", "Description"), rows, spaced=True))
 
