@@ -155,9 +155,9 @@ def load_items(
 
 
 def entries_of(connection: Connection, topic: str, subjects: Sequence[int]) -> list[Entry]:
-    """In the order given. The topic is checked here, or SQLite would read all of it by another index."""
-    found = _entries(connection, entries.c.subject.in_(subjects))
-    its = {entry.subject: entry for entry in found if entry.topic == topic}
+    """In the order given."""
+    found = _entries(connection, entries.c.subject.in_(subjects), entries.c.topic == topic)
+    its = {entry.subject: entry for entry in found}
     return [its[subject] for subject in subjects if subject in its]
 
 

@@ -197,16 +197,16 @@ def _by_work(database: Database, selection: Selection) -> Iterator[Result]:
     # Not a join, which PostgreSQL plans badly until it has statistics on a new table.
     numbers = select(select(outcomes.c.change).where(*its_outcome).scalar_subquery()).order_by(work.c.id)
     query = select_results().where(*selection.conditions())
-    for start in _span(database, work.c.id, selection.run)[::PAGE]:
+    for start in _span(database, work.c.id, selection.run, selection.topic)[::PAGE]:
         with database.read() as connection:
             page = connection.scalars(numbers.where(work.c.id.between(start, start + PAGE - 1))).all()
             rows = {row.change: row for row in connection.execute(query.where(outcomes.c.change.in_(page)))}
         yield from (as_result(rows[change]) for change in page if change in rows)
 
 
-def _span(database: Database, key: Column[int], run: int | None) -> range:
-    """From the first key to the last: of the whole table, or of a run's rows."""
-    its = [] if run is None else [key.table.c.job_id.in_(_jobs_of(run))]
+def _span(database: Database, key: Column[int], run: int | None, topic: str | None = None) -> range:
+    """From the first key to the last: of the whole table, or of a run's or a topic's rows."""
+    its = [key.table.c.job_id.in_(_jobs_of(run, topic))] if run is not None or topic else []
     # The sum keeps the planner from walking the table from its end in search of the run.
     ends = (select(end(key + 0 if its else key)).where(*its) for end in (func.min, func.max))
     with database.read() as connection:
@@ -214,8 +214,10 @@ def _span(database: Database, key: Column[int], run: int | None) -> range:
     return range(first, last + 1)
 
 
-def _jobs_of(run: int) -> Select[Any]:
-    return select(jobs.c.id).where(jobs.c.run_id == run).correlate(None)
+def _jobs_of(run: int | None, topic: str | None = None) -> Select[Any]:
+    its = select(jobs.c.id).correlate(None)
+    its = its if run is None else its.where(jobs.c.run_id == run)
+    return its.where(jobs.c.topic == topic) if topic else its
 
 
 def current_of(topic: str, subjects: Collection[int]) -> list[ColumnElement[bool]]:
