@@ -34,12 +34,12 @@ def screen(counts, truth, topic, seed, recall=0.95, largest_pool=LARGEST_POOL):
     """Which articles are sent, and the final state. Arrays stand in for the database."""
     random, total = np.random.default_rng(seed), len(truth)
     ids = np.flatnonzero(random.random(total) < largest_pool / total)
-    pool, labels, state = Pool(ids, counts[ids], topic), {}, Screening()
-    while (state := learn(state, pool, labels, total, recall, random)).phase == "learning":
+    pool, labels, state = Pool(ids, counts[ids]), {}, Screening()
+    while (state := learn(state, pool, topic, labels, total, recall, random)).phase == "learning":
         labels |= {one: bool(truth[one]) for one in state.picked}
 
     sent = np.isin(np.arange(total), list(labels))
-    scores = pool.fit(labels, random).score(counts)
+    scores = pool.fit(topic, labels, random).score(counts)
     lots = np.where(sent, 1, random.random(total))
     while not state.is_decided:
         drawn = lots < state.lots
@@ -72,8 +72,8 @@ def main():
 
     began = time.process_time()
     counts = count_stems((one["title"], one["text"]) for one in archive)
-    pool = Pool(range(len(archive)), counts, topic_of("healthcare"))
-    pool.fit({}, np.random.default_rng(0)).score(counts)
+    pool = Pool(range(len(archive)), counts)
+    pool.fit(topic_of("healthcare"), {}, np.random.default_rng(0)).score(counts)
     print(f"The filter scores {len(archive) / (time.process_time() - began):,.0f} articles a second.\n")
 
     print("| Topic | Positive | Kept 95% | Kept: median, least | Sent: median, most | Interval held |")

@@ -66,8 +66,10 @@ def originals(connection: Connection, job: Job, after: int) -> Page:
     return connection.execute(query.order_by(work.c.article_id).limit(PAGE)).all()
 
 
-def unscored(connection: Connection, job_id: int, after: int) -> Page:
-    return _held_page(connection, job_id, after, screen_scores.c.lot.is_(None))
+def unscored(connection: Connection, job_id: int, first: int, last: int) -> set[int]:
+    """The ids of the held articles in this range that have no score."""
+    these = (held.is_held(job_id, "unscreened"), work.c.article_id.between(first, last))
+    return set(connection.scalars(select(work.c.article_id).where(*these, ~exists().where(_its_score(work)))))
 
 
 def to_send(connection: Connection, job_id: int, state: Screening, after: int) -> Page:

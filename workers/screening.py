@@ -1,6 +1,7 @@
 """One step of a run's screening. The stored state says what to send, so any worker can take it up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,8 +12,8 @@ from sqlalchemy import Connection, Row
 from serow.pipeline.digests import digest
 from serow.pipeline.screening import selection
 from serow.pipeline.screening.bounds import FEWEST_ARTICLES
-from serow.pipeline.screening.progress import Screening
-from serow.pipeline.screening.sieve import Pool, count_stems
+from serow.pipeline.screening.progress import Phase, Screening
+from serow.pipeline.screening.sieve import Pool, Sieve, count_stems
 from serow.store import held, screens
 from serow.store.jobs import Job
 from serow.workers.runtime import Runtime
@@ -21,8 +22,8 @@ from serow.workers.turns import Turn
 
 class _Drawn(NamedTuple):
     run_id: int
-    ids: list[int]
-    counts: Any
+    total: int
+    pool: Pool
 
 
 # Reading the pool takes far longer than a round of learning, so each process keeps its latest.
@@ -30,31 +31,41 @@ _latest: WeakKeyDictionary[Runtime, _Drawn] = WeakKeyDictionary()
 
 
 def advance(turn: Turn) -> None:
-    """Call it when all that was sent has been answered. A run's topics go in step."""
-    for job in turn.jobs:
-        state = turn.read(screens.load_state, job.id)
-        # An earlier turn may have been cut short, so the state is carried out before it is left.
-        while not _carry_out(turn, job, state) and not state.is_decided:
-            state = _next_state(turn, job, state)
-            turn.write(screens.save_state, job.id, state)
-    if all(turn.read(screens.load_state, job.id).phase != "learning" for job in turn.jobs):
+    """Call it when all that was sent has been answered.
+
+    No topic is measured while another learns, so that one reading of the articles scores them for all.
+    """
+    phases = [_advance_within(turn, job, ("learning", "abandoned")) for job in turn.jobs]
+    if "learning" not in phases:
+        _score(turn, [job for job, phase in zip(turn.jobs, phases, strict=True) if phase == "measuring"])
         _latest.pop(turn.runtime, None)
+        for job in turn.jobs:
+            _advance_within(turn, job, ("measuring", "passing", "auditing", "screened"))
+
+
+def _advance_within(turn: Turn, job: Job, phases: Collection[Phase]) -> Phase:
+    """Until something is sent, or the topic has left these phases."""
+    state = turn.read(screens.load_state, job.id)
+    # An earlier turn may have been cut short, so the state is carried out before it is left.
+    while state.phase in phases and not _carry_out(turn, job, state) and not state.is_decided:
+        state = _next_state(turn, job, state)
+        turn.write(screens.save_state, job.id, state)
+    return state.phase
 
 
 def _next_state(turn: Turn, job: Job, state: Screening) -> Screening:
     recall = job.options.screen_recall
     if state.phase != "learning":
         return selection.judge(state, turn.read(screens.evidence, job.id, state), recall)
-    if (total := turn.read(screens.count_originals, job)) < FEWEST_ARTICLES:
+    if not state.rounds and (total := turn.read(screens.count_originals, job)) < FEWEST_ARTICLES:
         return selection.abandoned(f"{total} articles are too few to learn from")
+    _, total, pool = _drawn(turn, job)
     labels, random = turn.read(screens.labels, job.id), np.random.default_rng(state.rounds)
-    return selection.learn(state, _pool(turn, job), labels, total, recall, random)
+    return selection.learn(state, pool, job.topic, labels, total, recall, random)
 
 
 def _carry_out(turn: Turn, job: Job, state: Screening) -> bool:
     """True if anything was sent."""
-    if state.phase == "measuring":
-        _score(turn, job)
     sent = False
     for page in _pages(turn, screens.to_send, job.id, state):
         turn.write(_send, job, state, [row.article_id for row in page])
@@ -70,29 +81,36 @@ def _send(connection: Connection, job: Job, state: Screening, article_ids: list[
         screens.save_state(connection, job.id, selection.abandoned("the filter could rule out nothing"))
 
 
-def _score(turn: Turn, job: Job) -> None:
+def _score(turn: Turn, jobs: Sequence[Job]) -> None:
     """The same labels give the same filter, so it need not be stored."""
-    sieve = None
-    for page in _pages(turn, screens.unscored, job.id):
-        sieve = sieve or _pool(turn, job).fit(turn.read(screens.labels, job.id), np.random.default_rng(0))
-        scores = sieve.score(count_stems(turn.read(held.texts, [row.article_id for row in page]))).tolist()
-        rows = [
-            (job.id, row.article_id, score, _lot("sample", row))
-            for row, score in zip(page, scores, strict=True)
-        ]
-        turn.write(screens.save_scores, rows)
+
+    @cache
+    def sieve(at: int) -> Sieve:
+        job = jobs[at]
+        labels = turn.read(screens.labels, job.id)
+        return _drawn(turn, job).pool.fit(job.topic, labels, np.random.default_rng(0))
+
+    for page in _pages(turn, screens.originals, jobs[0]) if jobs else ():
+        ids = [row.article_id for row in page]
+        unscored = [turn.read(screens.unscored, job.id, ids[0], ids[-1]) for job in jobs]
+        if not any(unscored):
+            continue
+        counts, lots = count_stems(turn.read(held.texts, ids)), [_lot("sample", row) for row in page]
+        for at, job in enumerate(jobs):
+            scored = zip(ids, sieve(at).score(counts).tolist(), lots, strict=True)
+            turn.write(screens.save_scores, [(job.id, *row) for row in scored if row[0] in unscored[at]])
 
 
-def _pool(turn: Turn, job: Job) -> Pool:
+def _drawn(turn: Turn, job: Job) -> _Drawn:
     drawn = _latest.get(turn.runtime)
     if not drawn or drawn.run_id != job.run_id:
-        share = selection.LARGEST_POOL / turn.read(screens.count_originals, job)
+        total = turn.read(screens.count_originals, job)
         rows = (row for page in _pages(turn, screens.originals, job) for row in page)
-        ids = [row.article_id for row in rows if _lot("pool", row) < share]
+        ids = [row.article_id for row in rows if _lot("pool", row) < selection.LARGEST_POOL / total]
         parts = (ids[at : at + screens.PAGE] for at in range(0, len(ids), screens.PAGE))
         counts = sparse.vstack([count_stems(turn.read(held.texts, part)) for part in parts], "csr")
-        drawn = _latest[turn.runtime] = _Drawn(job.run_id, ids, counts)
-    return Pool(drawn.ids, drawn.counts, job.topic)
+        drawn = _latest[turn.runtime] = _Drawn(job.run_id, total, Pool(ids, counts))
+    return drawn
 
 
 def _lot(purpose: str, article: Row[int, bytes]) -> float:

@@ -1,1 +1,1 @@
-"""Choosing which of an archive's articles a model sees. Only `progress` is light to import."""
+"""Choosing which of an archive's articles a model sees. `sieve` and `selection` are slow to import."""

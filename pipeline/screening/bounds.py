@@ -7,8 +7,6 @@ positives that are passed over before the k-th sampled one are therefore negativ
 import math
 from bisect import bisect_left
 
-from scipy.special import betainc, betaincinv
-
 from serow.pipeline.screening.progress import CONFIDENCE, Recall
 
 INTERVAL = 0.95
@@ -28,6 +26,8 @@ def allowed_misses(found: float, recall: float) -> int:
 
 def rate_needed(rank: int, found: float, recall: float) -> float:
     """The least sampling rate at which the threshold may be the sample's `rank`-th lowest positive."""
+    from scipy.special import betaincinv
+
     # The margin keeps rounding from undoing this in `highest_rank`.
     return float(betaincinv(rank, allowed_misses(found, recall) + 1, CONFIDENCE)) * (1 + 1e-9)
 
@@ -56,6 +56,8 @@ def recall_reached(found: int, hits: int, rate: float) -> Recall:
 
 
 def _chance_of_at_most(misses: int, rank: int, rate: float) -> float:
+    from scipy.special import betainc
+
     return float(betainc(rank, misses + 1, rate))
 
 

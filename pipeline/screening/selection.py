@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from serow.pipeline.screening.bounds import AUDIT_SIZE, highest_rank, recall_reached, sampling_rate
 from serow.pipeline.screening.progress import ABOVE_ALL, Evidence, Screening
 from serow.pipeline.screening.sieve import Pool
+from serow.pipeline.topics import Topic
 
 LARGEST_POOL = 30_000
 
@@ -28,6 +29,7 @@ FEWEST_ANSWERED, SPARE = 0.8, 1.05
 def learn(
     state: Screening,
     pool: Pool,
+    topic: Topic,
     labels: Mapping[int, bool | None],
     total: int,
     recall: float,
@@ -43,7 +45,7 @@ def learn(
     if state.rounds >= MOST_ROUNDS or (has_dried_up and state.is_scouting) or unsent < len(labels):
         return _freeze(found, total / len(pool.ids), recall)
 
-    ranked = pool.likeliest_first(pool.fit(labels, random), labels)
+    ranked = pool.likeliest_first(pool.fit(topic, labels, random), labels)
     size = min(FIRST_ROUND * 2**state.rounds, max(int(ROUND_SHARE * len(pool.ids)), FIRST_ROUND))
     if has_dried_up:
         # The filter may know only some of the topic's subjects, or one period of the archive.

@@ -44,20 +44,20 @@ class Sieve(NamedTuple):
 class Pool:
     """The articles that learning chooses among: all of a small run, or a random part of a large one."""
 
-    def __init__(self, ids: Sequence[int], counts: Any, topic: Topic) -> None:
+    def __init__(self, ids: Sequence[int], counts: Any) -> None:
         self.ids = np.array(ids, np.int64)
         spread = np.bincount(counts.indices, minlength=BUCKETS)
         self._rarity = np.where(spread > 1, np.log((len(ids) + 1) / (spread + 1)), 0).astype(np.float32)
         self._rows = _weigh(counts, self._rarity)
-        texts, self._hints = zip(*_hints(topic), strict=True)
-        self._hint_rows = _weigh(count_stems(texts), self._rarity)
 
-    def fit(self, labels: Mapping[int, bool | None], random: np.random.Generator) -> Sieve:
+    def fit(self, topic: Topic, labels: Mapping[int, bool | None], random: np.random.Generator) -> Sieve:
         """`labels` has the articles that were sent: whether each is positive, or None if it failed."""
         known = np.flatnonzero(np.isin(self.ids, [one for one in labels if labels[one] is not None]))
         presumed = random.permutation(self._unsent(labels))[: int(PRESUMED_SHARE * len(self.ids))]
-        rows = sparse.vstack([self._hint_rows, self._rows[known], self._rows[presumed]], "csr")
-        truth = [*self._hints, *(labels[one] for one in self.ids[known].tolist()), *[False] * len(presumed)]
+        texts, hints = zip(*_hints(topic), strict=True)
+        hint_rows = _weigh(count_stems(texts), self._rarity)
+        rows = sparse.vstack([hint_rows, self._rows[known], self._rows[presumed]], "csr")
+        truth = [*hints, *(labels[one] for one in self.ids[known].tolist()), *[False] * len(presumed)]
         # Leaving out the empty columns makes the fit several times quicker.
         used = np.flatnonzero(np.bincount(rows.indices, minlength=BUCKETS))
         weights = np.zeros(BUCKETS, np.float32)
