@@ -56,15 +56,8 @@ class Pricing:
             body_bytes = text_bytes if stage == "summarize" else min(text_bytes, SUMMARY_BYTES)
             size = self._fixed_bytes[stage, topic.version] + title_bytes + body_bytes
             cap = self.reply_cap(stage, topic)
-            total += max(worst_call(tariff, size, cap, self.service) for tariff in self.tariffs)
+            total += max(tariff.worst(size, cap, self.service) or 0 for tariff in self.tariffs)
         return total
-
-
-def worst_call(tariff: Tariff, size: int, cap: int, service: str | None) -> float:
-    """Zero if the price is unknown. Unlike a service tier, a batch's discount is certain."""
-    if service == "batch" and (rates := tariff.rates(size, service)):
-        return (size * max(rates.input, rates.cache_write) + cap * rates.output) / 1e6
-    return tariff.worst(size, cap, service) or 0.0
 
 
 def form_of(stage: Stage, topic: Topic) -> Form:

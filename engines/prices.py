@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from decimal import Decimal
 from time import monotonic
 from typing import NamedTuple
 
@@ -14,19 +15,30 @@ from serow.engines.settings import Price
 # Some prices change with the date or the time of day.
 REFRESH_SECONDS = 60
 HALF_PRICE = ("batch", "flex")
+LISTED_PRICES = (
+    "input_mtok",
+    "output_mtok",
+    "cache_read_mtok",
+    "cache_write_mtok",
+    "output_reasoning_mtok",
+    "requests_kcount",
+)
 
 
 class Rates(NamedTuple):
-    """Dollars per million tokens. Reasoning is billed as output."""
+    """Dollars per million tokens. Reasoning counts as output, at the higher of their prices."""
 
     input: float
     output: float
     cached: float
     cache_write: float
+    call: float = 0
+    """Dollars per million calls, which a few providers charge besides."""
 
     def cost(self, prompt: int, reply: int, cached: int = 0, written: int = 0) -> float:
         fresh = max(prompt - cached - written, 0) * self.input
-        return (fresh + cached * self.cached + written * self.cache_write + reply * self.output) / 1e6
+        tokens = fresh + cached * self.cached + written * self.cache_write + reply * self.output
+        return (tokens + self.call) / 1e6
 
 
 Steps = list[tuple[int, Rates]]
@@ -55,19 +67,16 @@ class Tariff:
 
     def worst(self, size: int, cap: int, service: str | None = None) -> float | None:
         """The most that a request of so many bytes can cost: a token a byte, uncached, and a full reply."""
-        if not (rates := self.rates(size, None if service in HALF_PRICE else service)):
+        # A flex call may be served, and billed, as an ordinary one.
+        if not (rates := self.rates(size, None if service == "flex" else service)):
             return None
-        return (size * max(rates.input, rates.cache_write) + cap * rates.output) / 1e6
+        return (size * max(rates.input, rates.cache_write) + cap * rates.output + rates.call) / 1e6
 
     def _look_up(self, service: str | None) -> Steps:
         if given := self._override:
+            fresh, output = given.input_usd_per_million_tokens, given.output_usd_per_million_tokens
             reading = (given.cached_usd_per_million_tokens, given.cache_write_usd_per_million_tokens)
-            usual = [
-                (
-                    -1,
-                    _rates(given.input_usd_per_million_tokens, given.output_usd_per_million_tokens, *reading),
-                )
-            ]
+            usual = [(-1, _rates(fresh, output, *reading))]
         elif self.listed:
             usual = _steps(self.listed.get_prices(datetime.now(UTC)))
             context = {"processing" if service == "batch" else "service_tier": service or "default"}
@@ -92,17 +101,18 @@ def _rates(fresh: float, output: float, cached: float | None, written: float | N
 
 
 def _steps(listed: ModelPrice) -> Steps:
-    prices = (listed.input_mtok, listed.output_mtok, listed.cache_read_mtok, listed.cache_write_mtok)
+    prices = [getattr(listed, name) for name in LISTED_PRICES]
     starts = {tier.start for price in prices if isinstance(price, TieredPrices) for tier in price.tiers}
     steps = []
     for start in sorted({-1, *starts}, reverse=True):
-        fresh, output, cached, written = (
-            next((tier.price for tier in price.tiers[::-1] if tier.start <= start), price.base)
-            if isinstance(price, TieredPrices)
-            else price
-            for price in prices
-        )
+        fresh, output, cached, written, reasoning, calls = (_above(start, price) for price in prices)
         if fresh is not None and output is not None:
-            reading = (None if price is None else float(price) for price in (cached, written))
-            steps.append((start, _rates(float(fresh), float(output), *reading)))
+            rates = _rates(fresh, max(output, reasoning or 0), cached, written)
+            steps.append((start, rates._replace(call=(calls or 0) * 1000)))
     return steps
+
+
+def _above(tokens: int, price: Decimal | TieredPrices | None) -> float | None:
+    if isinstance(price, TieredPrices):
+        price = next((tier.price for tier in price.tiers[::-1] if tier.start <= tokens), price.base)
+    return None if price is None else float(price)

@@ -12,7 +12,6 @@ from serow.engines.chat.client import Client
 from serow.engines.chat.completions import Completion, loose_json, read_completion
 from serow.engines.chat.failures import Complaint, Overflow, Rejected, Throttled, Unsupported
 from serow.engines.chat.requests import Form, Request
-from serow.engines.costs import worst_call
 from serow.engines.interface import Desk
 from serow.engines.settings import EngineSettings
 from serow.pipeline.digests import digest
@@ -63,7 +62,7 @@ class BatchClient(Client):
             is_plain=desk.tray.was_opened_for(question),
             dialect=self._dialect(request.form),
             cap=request.load.cap,
-            worst_usd=worst_call(endpoint.tariff, len(body), request.load.cap, "batch"),
+            worst_usd=endpoint.tariff.worst(len(body), request.load.cap, "batch") or 0.0,
             body=body,
         )
 
