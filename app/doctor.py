@@ -1,11 +1,11 @@
 """Checking each part that a run depends on. Nothing here spends money."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
-
-from redis import Redis
 
 from serow.engines.chat.engine import ChatEngine
 from serow.engines.registry import open_engine
@@ -13,7 +13,6 @@ from serow.pipeline.errors import SerowError
 from serow.pipeline.options import RunOptions
 from serow.store.database import Database
 from serow.store.status import RunStatus, run_statuses
-from serow.workers.cluster import live_workers
 from serow.workers.loop import EventLoop
 from serow.workers.settings import Settings
 
@@ -29,21 +28,24 @@ class Finding(NamedTuple):
 
 def examine(settings: Settings, model: str | None = None) -> Iterator[Finding]:
     open_runs: list[RunStatus] = []
-    try:
-        database = Database(settings.db)
-    except SerowError as error:
-        yield Finding("database", False, str(error))
+    if "://" not in settings.db and not (path := Path(settings.db).expanduser().resolve()).exists():
+        can_be_made = os.access(path.parent, os.W_OK)
+        detail = "will be made by the first run" if can_be_made else "cannot be made. Check --db or SEROW_DB."
+        yield Finding("database", can_be_made, f"{path} {detail}")
     else:
-        with database.read() as connection:
-            open_runs = [run for run in run_statuses(connection) if run.state in ("running", "paused")]
-        yield _room(database)
-        database.close()
+        try:
+            with closing(Database(settings.db)) as database, database.read() as connection:
+                open_runs = [run for run in run_statuses(connection) if run.state in ("running", "paused")]
+            yield _room(database)
+        except SerowError as error:
+            yield Finding("database", False, str(error))
     yield from _broker(settings, has_backlog=any(run.state == "running" for run in open_runs))
-    for name in [model] if model else {run.model for run in open_runs} or [settings.model]:
+    for name in [model] if model else sorted({run.model for run in open_runs}) or [settings.model]:
         yield from _model(settings, name)
     for run in open_runs:
         if run.reason:
-            yield Finding(f"run {run.id}", False, f"paused. {run.reason} Then: serow resume {run.id}")
+            then = "" if "serow resume" in run.reason else f" Then: serow resume {run.id}"
+            yield Finding(f"run {run.id}", False, f"paused. {run.reason}{then}")
 
 
 def _room(database: Database) -> Finding:
@@ -56,6 +58,10 @@ def _broker(settings: Settings, has_backlog: bool) -> Iterator[Finding]:
     if not settings.broker:
         yield Finding("broker", True, "none is set, so each command does its own work")
         return
+    from redis import Redis
+
+    from serow.workers.cluster import live_workers
+
     try:
         workers = live_workers(settings)
     except SerowError as error:

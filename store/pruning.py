@@ -7,12 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import Column, Connection, LargeBinary, MetaData, Table, delete, exists, func, select, update
 
 from serow.pipeline.questions import Question
-from serow.pipeline.stages import Plan
 from serow.store.answers import load_answers
 from serow.store.database import Database
 from serow.store.jobs import load_jobs
 from serow.store.models import forget_models
 from serow.store.pages import forget_pages
+from serow.store.reviews import reviews
 from serow.store.runs import is_finished
 from serow.store.savings import forget_savings, screens
 from serow.store.schema import answers, articles, jobs, outcomes, runs, work
@@ -50,7 +50,10 @@ def prune(database: Database, days: float) -> Pruned:
 
 
 def _drop_texts(connection: Connection, cutoff: float) -> int:
-    """Those of old articles that have a label and are in no open run and among no failures."""
+    """Those of old articles that have a label and are in no open run and among no failures.
+
+    A reviewed article keeps its text, which the engines learn from.
+    """
     troubled_jobs = (
         select(jobs.c.id)
         .join(runs, runs.c.id == jobs.c.run_id)
@@ -59,24 +62,25 @@ def _drop_texts(connection: Connection, cutoff: float) -> int:
     unsettled = exists().where(
         work.c.job_id.in_(troubled_jobs), work.c.article_id == articles.c.id, work.c.state != "done"
     )
+    subject = func.coalesce(articles.c.first_id, articles.c.id)
+    # Naming the topics lets the reviews' key find the article.
+    reviewed = exists().where(reviews.c.topic.in_(select(jobs.c.topic)), reviews.c.subject == subject)
     old = (
         update(articles)
-        .where(articles.c.added_at < cutoff, articles.c.text != "", ~unsettled)
+        .where(articles.c.added_at < cutoff, articles.c.text != "", ~unsettled, ~reviewed)
         .values(text=None)
     )
-    last = connection.scalar(select(func.max(articles.c.id))) or 0
-    pages = (articles.c.id.between(start, start + PAGE - 1) for start in range(0, last + 1, PAGE))
+    pages = (articles.c.id.between(*page) for page in _id_ranges(connection, PAGE))
     return sum(connection.execute(old.where(page)).rowcount for page in pages)
 
 
 def _drop_answers(connection: Connection, cutoff: float) -> int:
     """Old replies that were unusable, and old labels that no current result rests on."""
+    if not connection.scalar(select(exists().where(runs.c.created_at < cutoff))):
+        return 0
     _needed.create(connection)
     try:
-        for run_id in connection.scalars(select(runs.c.id)).all():
-            for job in load_jobs(connection, run_id):
-                if job.plan:
-                    _mark_needed(connection, job.id, job.plan)
+        _mark_needed(connection)
         is_needed = exists().where(_needed.c.content == answers.c.content, _needed.c.key == answers.c.key)
         superseded = delete(answers).where(
             answers.c.microsecond < int(cutoff * 1e6),
@@ -90,17 +94,27 @@ def _drop_answers(connection: Connection, cutoff: float) -> int:
         _needed.drop(connection)
 
 
-def _mark_needed(connection: Connection, job_id: int, plan: Plan) -> None:
-    current = (
-        select(articles.c.id, articles.c.content)
-        .join(outcomes, outcomes.c.article_id == articles.c.id)
-        .where(outcomes.c.job_id == job_id, outcomes.c.is_current)
-        .order_by(outcomes.c.article_id)
-        .limit(PAGE)
+def _mark_needed(connection: Connection) -> None:
+    """An article's answers are loaded once, whatever the number of its topics."""
+    run_ids = connection.scalars(select(runs.c.id)).all()
+    plans = {job.id: job.plan for run_id in run_ids for job in load_jobs(connection, run_id) if job.plan}
+    topics = len({plan.topic.name for plan in plans.values()})
+    current = select(outcomes.c.job_id, articles.c.content).where(
+        outcomes.c.article_id == articles.c.id, outcomes.c.is_current
     )
-    after = 0
-    while page := connection.execute(current.where(outcomes.c.article_id > after)).all():
-        after, stored = page[-1].id, load_answers(connection, [row.content for row in page])
-        steps = (step for row in page for step in plan.trace(row.content, "", "", stored))
-        keys = [(step.content, step.key) for step in steps if isinstance(step, Question)]
-        insert_rows(connection, _needed, ("content", "key"), keys, "ON CONFLICT DO NOTHING")
+    for page in _id_ranges(connection, PAGE // max(topics, 1) + 1):
+        results = connection.execute(current.where(outcomes.c.subject.between(*page))).all()
+        stored = load_answers(connection, {content for _, content in results})
+        steps = (
+            step
+            for job_id, content in results
+            if job_id in plans
+            for step in plans[job_id].trace(content, "", "", stored)
+        )
+        keys = {(step.content, step.key) for step in steps if isinstance(step, Question)}
+        insert_rows(connection, _needed, ("content", "key"), sorted(keys), "ON CONFLICT DO NOTHING")
+
+
+def _id_ranges(connection: Connection, size: int) -> list[tuple[int, int]]:
+    last = connection.scalar(select(func.max(articles.c.id))) or 0
+    return [(first, first + size - 1) for first in range(1, last + 1, size)]
