@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from serow.app.api import Serow
 from serow.app.asking import Asking
 from serow.app.projection import Projection, StageEstimate
+from serow.app.rereading import can_be_read_twice
 from serow.app.surveying import PAGE_CHARACTERS, PILOT, as_fetched, survey
 from serow.app.trials import Bill, trials
 from serow.app.working import Progress
@@ -16,14 +17,17 @@ from serow.engines.chat.endpoint import Traffic
 from serow.engines.costs import Pricing, stages_of
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
-from serow.pipeline.limits import no_price, read_budget
+from serow.pipeline.limits import in_dollars, no_price, read_budget
 from serow.producer.inputs import Input, ReadOptions
 from serow.producer.skimming import Skim, skim
+from serow.producer.stored import StoredArticles
 from serow.producer.web import Web
-from serow.store.books import sample_of_run
+from serow.store.books import cap_and_charges, find_run, sample_of_run
 from serow.store.money import accounts
 
-SAMPLE = 2000
+SAMPLE, SMALLEST_SAMPLE = 2000, 200
+MOST_MEASUREMENTS = 10_000
+"""Each sampled article is measured for each topic."""
 CALL_SECONDS, USUAL_CONCURRENCY = 2, 100
 BATCH_HOURS, SCREENING_ROUNDS = 24, 10
 
@@ -54,14 +58,24 @@ def estimate(
     pilot: int = 0,
     progress: Progress | None = None,
 ) -> Estimate:
-    found = skim(inputs, reading, max(SAMPLE, 2 * pilot), Web(serow.settings.fetch, serow.database))
-    return _estimate(serow, found, asking, reading.fetch, pilot, progress)
+    size = max(_sample_size(asking), 2 * pilot)
+    found = skim(inputs, reading, size, Web(serow.settings.fetch, serow.database))
+    result = _estimate(serow, found, asking, reading.fetch, pilot, progress)
+    may_repeat = result.cost_usd and can_be_read_twice(inputs)
+    _add_share(result, serow, asking, serow.intake(inputs, reading).fingerprint if may_repeat else None)
+    return result
 
 
 def estimate_rerun(serow: Serow, run: int, most: int | None, asking: Asking) -> Estimate:
     with serow.database.read() as connection:
-        sample, total = sample_of_run(connection, run, min(SAMPLE, most or SAMPLE))
-    return _estimate(serow, Skim(sample, min(total, most or total), is_exact=True), asking, fetches=False)
+        sample, total = sample_of_run(connection, run, min(_sample_size(asking), most or SAMPLE))
+    result = _estimate(serow, Skim(sample, min(total, most or total), is_exact=True), asking, fetches=False)
+    _add_share(result, serow, asking, StoredArticles(run, most).fingerprint)
+    return result
+
+
+def _sample_size(asking: Asking) -> int:
+    return min(SAMPLE, max(MOST_MEASUREMENTS // len(asking.topics), SMALLEST_SAMPLE))
 
 
 def _estimate(
@@ -95,11 +109,24 @@ def _estimate(
     if len(whole) < len(sample):
         result.assumptions.append(f"A page that has yet to be fetched has {PAGE_CHARACTERS:,} characters.")
     _add_time(result, serow, asking, seen)
-    with serow.database.read() as connection:
-        limits = [asking.max_cost, *(one.left for one in accounts(connection, None, budget))]
-    if (left := min((one for one in limits if one is not None), default=None)) is not None:
-        result.share_within_limit = round(min(max(left, 0) / result.cost_usd, 1), 4) if result.cost_usd else 1
     return result
+
+
+def _add_share(result: Estimate, serow: Serow, asking: Asking, fingerprint: object) -> None:
+    """Repeating a command goes on with its run, whose cap includes what it has spent."""
+    if asking.options.is_local or result.cost_usd is None:
+        return
+    with serow.database.read() as connection:
+        run_id = find_run(connection, fingerprint, asking.topics, asking.options)
+        limits = [one.left for one in accounts(connection, None, read_budget(serow.settings.budget))]
+        cap, charged = cap_and_charges(connection, run_id) if run_id else (None, 0)
+    if (cap := cap if asking.max_cost is None else asking.max_cost) is not None:
+        limits.append(cap - charged)
+        if charged:
+            result.assumptions.append(f"Run {run_id} goes on, and has used {in_dollars(charged)} of the cap.")
+    if limits:
+        left = max(min(limits), 0)
+        result.share_within_limit = round(min(left / result.cost_usd, 1), 4) if result.cost_usd else 1
 
 
 def _run_pilot(

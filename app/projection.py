@@ -42,7 +42,7 @@ class Projection:
         for stage, use, times in self._survey.uses(options.pack, self._asking.options.pack):
             service = "batch" if options.batch else pricing.service
             rates = pricing.tariffs[0].rates(round(use.prompt_tokens / use.calls), service)
-            cost = rates.cost(*map(round, use[1:])) if rates else 0
+            cost = rates._replace(call=rates.call * use.calls).cost(*map(round, use[1:])) if rates else 0
             # Screening keeps the positives, and so their second look.
             times *= kept * (1 if stage == "reflect" else sent)
             sums[stage] = [total + one * times for total, one in zip(sums[stage], (*use, cost), strict=True)]
@@ -82,11 +82,13 @@ class Projection:
                 f"A summary has {forecast.SUMMARY_CHARACTERS} characters, long prompts are cached{thinks}. "
                 "--pilot 50 measures these with 50 articles, whose answers are kept."
             )
+        topics = defaultdict(list)
+        for topic in self._asking.topics:
+            topics[f"{survey.positive_share(topic.name):.0%}"].append(topic.name)
         notes += [
-            f"{survey.positive_share(topic.name):.0%} of articles are positive for {topic.name}."
-            for topic in self._asking.topics
+            f"{share} of articles are positive for {', '.join(alike)}." for share, alike in topics.items()
         ]
-        if self._copied:
+        if self._copied >= 0.01:
             notes.append(f"At least {self._copied:.0%} are near copies.")
         return [*notes, f"With --screen, {self._sent:.0%} of the articles go to the model."]
 
@@ -99,5 +101,5 @@ class Projection:
 
     @cached_property
     def _sent(self) -> float:
-        shares = (self._survey.positive_share(topic.name) for topic in self._asking.topics)
+        shares = {self._survey.positive_share(topic.name) for topic in self._asking.topics}
         return max(sent_share(self._total, share, self._asking.options.screen_recall) for share in shares)

@@ -2,18 +2,18 @@
 
 import math
 import sys
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 
 from serow.app.api import Serow
 from serow.app.asking import AskingKeywords
-from serow.app.cli.terminal import confirm, dollars, err, plain, table
+from serow.app.cli.terminal import confirm, err, plain, table
+from serow.app.rereading import can_be_read_twice as can_be_read_twice
+from serow.app.wording import dollars
 from serow.pipeline.limits import in_dollars
 from serow.pipeline.options import RunOptions
-from serow.producer.web import is_web
 
 if TYPE_CHECKING:
     from serow.app.estimating import Estimate
@@ -45,11 +45,11 @@ def show_estimate(found: "Estimate", console: Console) -> None:
         console.print(
             "", table(("Stage", "Calls", "Prompt tokens", "Cached", "Reply tokens", "Cost"), rows), "", sep=""
         )
-    notes = [f"{flag} would save {in_dollars(usd)}." for flag, usd in found.savings_usd.items()]
+    notes = [f"{flag} would save {in_dollars(usd)}." for flag, usd in found.savings_usd.items() if usd]
     if found.pilot:
         notes.append(f"The pilot made {found.pilot.calls:,} calls: {dollars(found.pilot.cost_usd)}.")
     for note in (*notes, "Assumptions:", *(f"- {one}" for one in found.assumptions)):
-        console.print(plain(note))
+        console.print(plain(note), soft_wrap=True)
 
 
 def confirm_cost(serow: Serow, asking: AskingKeywords, estimate: Callable[[], "Estimate"]) -> None:
@@ -63,13 +63,6 @@ def confirm_cost(serow: Serow, asking: AskingKeywords, estimate: Callable[[], "E
     if found.requests > MANY_REQUESTS if found.cost_usd is None else found.cost_usd > DEAR_USD:
         show_estimate(found, err)
         confirm("Go ahead?", yes=False)
-
-
-def can_be_read_twice(inputs: Sequence[str]) -> bool:
-    """Not a pipe, nor a site, which would be asked for everything twice."""
-    return not any(
-        one == "-" or is_web(one) or Path(one).is_fifo() or Path(one).is_char_device() for one in inputs
-    )
 
 
 def _duration(hours: float) -> str:

@@ -1,58 +1,35 @@
 """Following a command that makes several trial runs, and reporting what they cost."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
 import typer
-from rich.live import Live
 
 from serow.app.cli.progress import (
-    EXIT_INTERRUPTED,
     EXIT_PAUSED,
     EXIT_WITH_FAILURES,
-    LOG_SECONDS,
-    progress_line,
+    displayed,
 )
-from serow.app.cli.terminal import dollars, err, plain, say
+from serow.app.cli.terminal import say
 from serow.app.trials import Bill, Halted
+from serow.app.wording import dollars
 from serow.app.working import Progress
 from serow.pipeline.errors import SerowError
-from serow.store.status import RunStatus
-
-RESUME = "Every answer so far is stored. Repeat this command to go on."
 
 
 @contextmanager
 def following() -> Iterator[Progress]:
-    logged_at = time.monotonic()
-
-    def progress(status: RunStatus) -> None:
-        nonlocal logged_at
-        line = f"Run {status.id}: {progress_line(status)}"
-        if err.is_terminal:
-            live.start()
-            live.update(plain(line), refresh=True)
-        elif time.monotonic() - logged_at > LOG_SECONDS:
-            logged_at = time.monotonic()
-            say(line)
-
-    live = Live(console=err, transient=True, auto_refresh=False, redirect_stdout=False)
     try:
-        yield progress
-    except KeyboardInterrupt:
-        say(f"Stopped. {RESUME}", "yellow")
-        raise typer.Exit(EXIT_INTERRUPTED) from None
+        with displayed() as progress:
+            yield progress
     except Halted as halt:
         stop_paused(str(halt))
-    finally:
-        live.stop()
 
 
 def stop_paused(reason: str) -> NoReturn:
-    say(f"{reason} {RESUME}", "yellow")
+    say(f"{reason} Every answer so far is stored. Repeat this command to go on.", "yellow")
     raise typer.Exit(EXIT_PAUSED)
 
 

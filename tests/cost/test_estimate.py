@@ -8,9 +8,11 @@ import subprocess
 from itertools import islice
 from pathlib import Path
 
+import genai_prices
 import pytest
 
 from serow.app import ReadOptions, Serow, SerowError, estimating
+from serow.engines.prices import Tariff
 from tests.support.commands import SEROW
 from tests.support.news import MODEL, news, news_file, repeats
 
@@ -89,6 +91,37 @@ def test_it_says_what_fits_what_limits_the_speed_and_what_would_save(provider):
     assert [one.share_within_limit for one in (whole, capped, slow)] == [None, 0.25, 0.5]
     assert list(whole.savings_usd) == ["--batch", "--pack 10", "--near-duplicates", "--screen"]
     assert whole.savings_usd["--pack 10"] == pytest.approx(whole.cost_usd - packed.cost_usd, abs=1e-5)
+
+
+def test_a_run_that_goes_on_has_only_the_rest_of_its_cap(lite, provider):
+    path = news_file(30)
+    spent = lite.run(path, model=MODEL, max_cost=0.003).cost_usd
+
+    for given, cap in (({}, 0.003), ({"max_cost": 0.003}, 0.003), ({"max_cost": 0.005}, 0.005)):
+        found = lite.estimate(path, model=MODEL, **given)
+        assert 0 < found.share_within_limit == pytest.approx((cap - spent) / found.cost_usd, abs=1e-4)
+    other = lite.estimate(path, model=MODEL, shots=2, max_cost=0.003)
+    assert other.share_within_limit == pytest.approx(0.003 / other.cost_usd, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("model", "url", "service", "prompt"),
+    [
+        (MODEL, "https://api.openai.com/v1", None, 2000),
+        (MODEL, "https://api.openai.com/v1", "priority", 2000),
+        ("gemini-2.5-pro", "https://generativelanguage.googleapis.com/v1beta/openai", None, 300_000),
+        ("sonar", "https://api.perplexity.ai", None, 2000),
+    ],
+    ids=["plain", "a service tier", "a long prompt", "a fee for each call"],
+)
+def test_prices_are_those_that_genai_prices_works_out(model, url, service, prompt):
+    usage = genai_prices.Usage(input_tokens=prompt, cache_read_tokens=1024, output_tokens=100)
+    context = service and {"service_tier": service}
+    theirs = genai_prices.calc_price(usage, model, provider_api_url=url, price_context=context).total_price
+    tariff = Tariff(model, {}, url)
+
+    assert tariff.rates(prompt, service).cost(prompt, 100, 1024) == pytest.approx(float(theirs))
+    assert tariff.worst(prompt, 100, service) >= float(theirs) * (1 - 1e-9)
 
 
 def test_a_pilot_learns_the_quota(lite, provider):

@@ -59,7 +59,8 @@ def cost(
     as_json: AsJson = False,
 ) -> None:
     """What was spent, by run, topic and stage, and what is left of the budget."""
-    from serow.app.cli.terminal import dollars, out, plain, print_json, table
+    from serow.app.cli.terminal import out, plain, print_json, table
+    from serow.app.wording import dollars
 
     with opened(place, create=False) as serow:
         books = serow.books(run)
