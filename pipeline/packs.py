@@ -54,9 +54,9 @@ def read_pack(reply: str, topic: Topic, contents: Sequence[bytes]) -> list[Answe
         text = read_text(reply).text
         whole = text[text.index("{") : text.rindex("}") + 1]
         listed = json.loads(whole, object_pairs_hook=_each_name_once, strict=False)["answers"]
-        by_id = {one["id"]: one for one in listed}
-        if len(listed) != len(ids) or by_id.keys() != set(ids):
+        if len(listed) != len(ids):
             return None
+        by_id = {one["id"]: one for one in listed}
         return [read_answer("classify", topic, json.dumps(by_id[one])) for one in ids]
     except (Trouble, ValueError, KeyError, TypeError, RecursionError):
         return None

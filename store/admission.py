@@ -5,7 +5,7 @@ from itertools import accumulate
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, LargeBinary, Row, cast, exists, func, select
+from sqlalchemy import Connection, Exists, LargeBinary, Row, cast, exists, func, select
 
 from serow.pipeline.limits import SharedBudget
 from serow.pipeline.topics import STAGES
@@ -13,6 +13,7 @@ from serow.store.money import Account, accounts, reached
 from serow.store.runs import open_work, pause
 from serow.store.schema import answers, articles, chunks, jobs, runs, spending, work
 from serow.store.slips import count_batched
+from serow.store.sql import among
 
 Due = Sequence[Row[Any]]
 
@@ -36,9 +37,7 @@ class Admission(NamedTuple):
         """The first of `due` that the free money covers, and the amount to reserve for them."""
         # Other transactions move work from chunks to batches meanwhile. Read in that order, none is missed.
         limits = accounts(connection, run_id, self.budget)
-        in_chunks = connection.scalar(
-            select(exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES)))
-        )
+        in_chunks = connection.scalar(select(has_chunks(run_id)))
         batched = count_batched(connection, run_id) if self.is_batch else 0
         is_idle = not (in_chunks or batched)
 
@@ -84,9 +83,15 @@ class Admission(NamedTuple):
         rows = connection.execute(
             select(work.c.id, work.c.job_id, size(articles.c.title), func.coalesce(size(articles.c.text), 0))
             .join(articles, articles.c.id == work.c.article_id)
-            .where(work.c.id.in_([row.id for row in due]))
+            .where(among(work.c.id, "ids")),
+            {"ids": [row.id for row in due]},
         )
         return {work_id: self.worst_case(*about) for work_id, *about in rows}
+
+
+def has_chunks(run_id: int) -> Exists:
+    """Whether any of the run's articles is on its way through the stages."""
+    return exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
 
 
 def _usual_cost(connection: Connection, run_id: int) -> tuple[float, float]:

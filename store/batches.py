@@ -16,7 +16,7 @@ from serow.store.runs import shown_state
 from serow.store.schema import runs
 from serow.store.sealing import queued_bytes
 from serow.store.slips import as_slip, wake, without_body
-from serow.store.sql import now
+from serow.store.sql import NOW
 
 Batch = Row[Any]
 Understand = Callable[[Reply, Sequence[Slip], int], tuple[Call | None, Sequence[Answer]]]
@@ -29,11 +29,11 @@ NO_REPLY = b'{"error": {"message": "The batch ended without a reply to this call
 
 def open_batches(connection: Connection, only_due: bool = True) -> list[Batch]:
     query = (
-        select(batches, shown_state.label("run_state"), (now(connection) - batches.c.changed_at).label("age"))
+        select(batches, shown_state.label("run_state"), (NOW - batches.c.changed_at).label("age"))
         .join(runs, runs.c.id == batches.c.run_id)
         .where(batches.c.state != "refused")
     )
-    return list(connection.execute(query.where(batches.c.due_at <= now(connection)) if only_due else query))
+    return list(connection.execute(query.where(batches.c.due_at <= NOW) if only_due else query))
 
 
 def waiting_calls(connection: Connection) -> dict[int, tuple[int, int]]:
@@ -46,19 +46,19 @@ def waiting_calls(connection: Connection) -> dict[int, tuple[int, int]]:
 def claim(connection: Connection, batch: Batch, seconds: float) -> bool:
     """Keeps other workers away for a while. That only saves effort: every step is safe to repeat."""
     unclaimed = update(batches).where(batches.c.name == batch.name, batches.c.due_at == batch.due_at)
-    return bool(connection.execute(unclaimed.values(due_at=now(connection) + seconds)).rowcount)
+    return bool(connection.execute(unclaimed.values(due_at=NOW + seconds)).rowcount)
 
 
 def move(connection: Connection, /, name: str, state: str, expected: dict[str, Any], **changes: Any) -> bool:
     row = update(batches).filter_by(name=name, **expected)
-    moved = connection.execute(row.values(state=state, changed_at=now(connection), **changes)).rowcount
+    moved = connection.execute(row.values(state=state, changed_at=NOW, **changes)).rowcount
     if moved and state == "accepted":
         connection.execute(update(slips).where(slips.c.batch == name).values(body=None))
     return bool(moved)
 
 
 def put_off(connection: Connection, name: str, seconds: float, setbacks: int = 0) -> None:
-    changes = {"due_at": now(connection) + seconds, "setbacks": setbacks}
+    changes = {"due_at": NOW + seconds, "setbacks": setbacks}
     connection.execute(update(batches).where(batches.c.name == name).values(changes))
 
 
@@ -87,11 +87,9 @@ def unseal(connection: Connection, name: str, state: str, queue_is_full: bool = 
         refusal = {
             "state": "refused",
             "size": 0 if is_stuck else queued + batch.size // 2,
-            "due_at": now(connection) + (FULL_QUEUE_SECONDS if is_stuck else REFUSAL_SECONDS),
+            "due_at": NOW + (FULL_QUEUE_SECONDS if is_stuck else REFUSAL_SECONDS),
         }
-        connection.execute(
-            delete(batches).where(batches.c.state == "refused", batches.c.due_at < now(connection))
-        )
+        connection.execute(delete(batches).where(batches.c.state == "refused", batches.c.due_at < NOW))
         connection.execute(insert(batches).values(batch._asdict() | refusal))
     return True
 

@@ -82,12 +82,14 @@ def pass_on(connection: Connection, jobs: Sequence[Job]) -> bool:
     recent = select(outcomes.c.job_id, outcomes.c.article_id).where(
         outcomes.c.change > after, outcomes.c.change <= through
     )
-    ended = connection.execute(recent).all()
+    ended = defaultdict(list)
+    for job_id, article_id in connection.execute(recent):
+        ended[job_id].append(article_id)
     for job in jobs:
-        heirs = _waiting_copies(connection, job, [row.article_id for row in ended if row.job_id == job.id])
-        _inherit(connection, job, heirs)
-        if len(heirs) == PAGE:
-            return True
+        if job.id in ended and (heirs := _waiting_copies(connection, job, ended[job.id])):
+            _inherit(connection, job, heirs)
+            if len(heirs) == PAGE:
+                return True
     connection.execute(update(inheritances).where(inheritances.c.run_id == run_id).values(through=through))
     return through < head
 

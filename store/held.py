@@ -13,7 +13,7 @@ from serow.store.leases import LEASE_SECONDS
 from serow.store.outcomes import Ending, take_numbers
 from serow.store.runs import has_open_work
 from serow.store.schema import articles, chunks, jobs, only, runs, work
-from serow.store.sql import now
+from serow.store.sql import NOW
 
 STAGE = "hold"
 
@@ -21,6 +21,16 @@ Held = Literal["unmatched", "copy", "unscreened"]
 # Queries spell it as the partial index does, so that the planner sees the match.
 _HELD = "state IN ('unmatched', 'copy', 'unscreened')"
 Index("work_held", work.c.job_id, work.c.state, work.c.article_id, **only(_HELD))
+
+
+def _is_leased(run_id: int | ColumnElement[int]) -> ColumnElement[bool]:
+    return exists().where(chunks.c.run_id == run_id, chunks.c.stage == STAGE)
+
+
+# Every worker asks this several times a second.
+_UNTENDED = select(runs.c.id, runs.c.options).where(
+    runs.c.state == "running", has_open_work, ~_is_leased(runs.c.id)
+)
 
 
 def is_held(job_id: int | ColumnElement[int], state: Held) -> ColumnElement[bool]:
@@ -56,10 +66,7 @@ def endings(connection: Connection, ended: Mapping[int, Verdict | Screened]) -> 
 
 def untended_runs(connection: Connection, scope: Collection[int] | None) -> list[int]:
     """Running runs that hold work back, and whose lease for that is free."""
-    query = select(runs.c.id, runs.c.options).where(
-        runs.c.state == "running", has_open_work, ~_is_leased(runs.c.id)
-    )
-    rows = connection.execute(query if scope is None else query.where(runs.c.id.in_(scope)))
+    rows = (run for run in connection.execute(_UNTENDED) if scope is None or run.id in scope)
     chosen = ((run_id, msgspec.json.decode(options, type=RunOptions)) for run_id, options in rows)
     return [run_id for run_id, options in chosen if options.screen or options.near_duplicates]
 
@@ -69,9 +76,5 @@ def offer_lease(connection: Connection, run_id: int, host: str) -> int | None:
     take_numbers(connection, "dispatch")
     if connection.scalar(select(_is_leased(run_id))):
         return None
-    lease = {"run_id": run_id, "host": host, "stage": STAGE, "expires_at": now(connection) + LEASE_SECONDS}
+    lease = {"run_id": run_id, "host": host, "stage": STAGE, "expires_at": NOW + LEASE_SECONDS}
     return int(connection.execute(insert(chunks).values(lease).returning(chunks.c.id)).scalar_one())
-
-
-def _is_leased(run_id: int | ColumnElement[int]) -> ColumnElement[bool]:
-    return exists().where(chunks.c.run_id == run_id, chunks.c.stage == STAGE)

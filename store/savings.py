@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     delete,
+    exists,
     select,
     tuple_,
     update,
@@ -92,15 +93,15 @@ def first_state(connection: Connection, run_id: int) -> str:
 
 def inherit_again(connection: Connection, run_id: int) -> None:
     """Hold back the copies among a repeated run's work, so that they are not asked about after all."""
-    if connection.execute(
-        update(inheritances).where(inheritances.c.run_id == run_id).values(through=0)
-    ).rowcount:
+    its_cursor = inheritances.c.run_id == run_id
+    if connection.scalar(select(exists().where(its_cursor))):
         copies = select(outcomes.c.job_id, outcomes.c.article_id).where(
             outcomes.c.job_id.in_(select(jobs.c.id).where(jobs.c.run_id == run_id)),
             outcomes.c.duplicate_of.is_not(None),
         )
         again = (work.c.state == "waiting", tuple_(work.c.job_id, work.c.article_id).in_(copies))
-        connection.execute(update(work).where(*again).values(state="copy"))
+        if connection.execute(update(work).where(*again).values(state="copy")).rowcount:
+            connection.execute(update(inheritances).where(its_cursor).values(through=0))
 
 
 def screenings(connection: Connection, run_ids: Collection[int] | None) -> dict[int, list[ScreeningStatus]]:

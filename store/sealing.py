@@ -9,14 +9,14 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, ins
 from serow.pipeline.errors import Blocked
 from serow.pipeline.limits import SharedBudget
 from serow.pipeline.questions import Hold
-from serow.pipeline.topics import STAGES
 from serow.store import money
+from serow.store.admission import has_chunks
 from serow.store.batch_tables import batches, slips
 from serow.store.outcomes import take_numbers
 from serow.store.runs import is_limited, pause, shown_state
-from serow.store.schema import chunks, runs, work
+from serow.store.schema import runs, work
 from serow.store.slips import is_batched
-from serow.store.sql import now
+from serow.store.sql import NOW
 
 MOST_CALLS, MOST_BYTES = 50_000, 200_000_000
 # Slips are sent once no more have come for this long: the first while no work is under way, else the second.
@@ -26,15 +26,30 @@ SPARED_SHARE = 0.1
 """Of what is left of a budget, the part that no batch holds, so that other runs need not wait a day."""
 
 
+def _open_of(run_id: int | ColumnElement[int]) -> tuple[Any, ...]:
+    return batches.c.run_id == run_id, batches.c.state != "refused"
+
+
+def _unsent_of(run_id: int | ColumnElement[int]) -> tuple[Any, ...]:
+    return slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0
+
+
+# Every worker asks this each second, with or without batches.
+_has_batches = exists().where(*_open_of(runs.c.id))
+_BATCHING = select(
+    runs.c.id,
+    shown_state.label("state"),
+    (_has_batches | exists().where(*_unsent_of(runs.c.id))).label("has_calls"),
+).where(
+    exists().where(slips.c.run_id == runs.c.id)
+    | exists().where(work.c.run_id == runs.c.id, is_batched)
+    | _has_batches
+)
+
+
 def batching_runs(connection: Connection, scope: Collection[int] | None) -> list[Row[Any]]:
     """The runs that have slips, or work that waits for some."""
-    has_slips = exists().where(slips.c.run_id == runs.c.id)
-    waits = exists().where(work.c.run_id == runs.c.id, is_batched)
-    has_batches = exists().where(batches.c.run_id == runs.c.id, batches.c.state != "refused")
-    has_calls = has_batches | exists().where(*_unsent_of(runs.c.id))
-    query = select(runs.c.id, shown_state.label("state"), has_calls.label("has_calls"))
-    query = query.where(has_slips | waits | has_batches)
-    return list(connection.execute(query if scope is None else query.where(runs.c.id.in_(scope))))
+    return [run for run in connection.execute(_BATCHING) if scope is None or run.id in scope]
 
 
 def is_full(connection: Connection, run_id: int) -> bool:
@@ -47,16 +62,15 @@ def is_ripe(connection: Connection, run_id: int) -> bool:
     calls, size, quiet = _unsent(connection, run_id)
     if not calls:
         return False
-    in_chunks = exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
     # Under a limit, work may be waiting for the money that this very batch will hold.
     will_join = ~is_limited & exists().where(work.c.run_id == run_id, text("work.state = 'waiting'"))
-    is_idle = select(runs.c.input_complete & ~in_chunks & ~will_join).where(runs.c.id == run_id)
+    is_idle = select(runs.c.input_complete & ~has_chunks(run_id) & ~will_join).where(runs.c.id == run_id)
     enough = QUIET_SECONDS if connection.scalar(is_idle) else LONGEST_QUIET_SECONDS
     return (calls >= MOST_CALLS or size >= MOST_BYTES or quiet > enough) and _room(connection, run_id) > 0
 
 
-def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudget) -> None:
-    """The batch's worst case is held from now until its replies are booked."""
+def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudget) -> bool:
+    """False if no slip fits. The batch's worst case is held from now until its replies are booked."""
     take_numbers(connection, "dispatch")
     limits, room = money.accounts(connection, run_id, budget), _room(connection, run_id)
     free = min((one.left - one.held for one in limits), default=float("inf"))
@@ -81,17 +95,16 @@ def seal(connection: Connection, run_id: int, endpoint: str, budget: SharedBudge
         refusal = unsent and money.refusal(limits, run_id, unsent[0].worst_usd)
         if isinstance(refusal, Blocked) and is_alone:
             pause(connection, run_id, str(refusal))
-        return
+        return False
     name = secrets.token_hex(8)
     about = {"name": name, "run_id": run_id, "endpoint": endpoint, "calls": len(ids), "size": size}
     connection.execute(
-        insert(batches).values(
-            **about, state="sealed", sealed_at=now(connection), changed_at=now(connection), due_at=0
-        )
+        insert(batches).values(**about, state="sealed", sealed_at=NOW, changed_at=NOW, due_at=0)
     )
     for start in range(0, len(ids), PAGE):
         connection.execute(update(slips).where(slips.c.id.in_(ids[start : start + PAGE])).values(batch=name))
     money.add_holds(connection, run_id, name, [Hold(usd, money.new_id())])
+    return True
 
 
 def drop_slips(connection: Connection, run_id: int, only_unsent: bool) -> None:
@@ -112,23 +125,15 @@ def queued_bytes(connection: Connection, run_id: int) -> int:
 
 def _room(connection: Connection, run_id: int) -> int:
     """The bytes that the next batch may have. After a refusal, the queue is not overfilled again."""
-    refused = (batches.c.run_id == run_id, batches.c.state == "refused", batches.c.due_at > now(connection))
+    refused = (batches.c.run_id == run_id, batches.c.state == "refused", batches.c.due_at > NOW)
     if (known := connection.scalar(select(func.min(batches.c.size)).where(*refused))) is None:
         return MOST_BYTES
     room = known - queued_bytes(connection, run_id)
     return min(room, MOST_BYTES) if room >= known / 4 else 0
 
 
-def _open_of(run_id: int) -> tuple[Any, ...]:
-    return batches.c.run_id == run_id, batches.c.state != "refused"
-
-
-def _unsent_of(run_id: int | ColumnElement[int]) -> tuple[Any, ...]:
-    return slips.c.run_id == run_id, slips.c.batch.is_(None), slips.c.size > 0
-
-
 def _unsent(connection: Connection, run_id: int) -> tuple[int, int, float]:
     """Their number and bytes, and the seconds since the last was written."""
-    sums = select(func.count(), func.sum(slips.c.size), now(connection) - func.max(slips.c.written_at))
+    sums = select(func.count(), func.sum(slips.c.size), NOW - func.max(slips.c.written_at))
     calls, size, quiet = connection.execute(sums.where(*_unsent_of(run_id))).one()
     return calls, size or 0, quiet or 0

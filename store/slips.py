@@ -13,7 +13,7 @@ from serow.store.answers import load_answers
 from serow.store.batch_tables import quirks, slips
 from serow.store.outcomes import take_numbers
 from serow.store.schema import work
-from serow.store.sql import insert_rows, now
+from serow.store.sql import NOW, insert_rows
 
 FIELDS = Slip.__struct_fields__
 _ADDED = (*FIELDS, "run_id", "job_id", "size", "written_at")
@@ -59,7 +59,7 @@ def exchange(
         connection.execute(delete(slips).where(slips.c.id.in_({slip.id for slip in used}), which))
     # A twin's batch may have come back since this task read the answers.
     known = load_answers(connection, {slip.content for _, slip in added if slip.place is None})
-    written_at = connection.scalar(select(now(connection)))
+    written_at = connection.scalar(select(NOW))
     rows = [
         (*astuple(slip), run_id, job_id, len(slip.body) + LINE_BYTES if slip.body else 0, written_at)
         for job_id, slip in added

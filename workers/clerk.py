@@ -1,6 +1,7 @@
 """Seals the batches of `--batch` runs, and visits each when it is due. Every worker has a clerk."""
 
 import logging
+import time
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 # A batch is visited after a tenth of its age, within these bounds.
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 30
 MOST_SETBACKS = 4
+REST = 100
+"""Slips may wait a day for money. Between tries, the clerk rests so many times as long as a try took."""
 
 
 class Clerk:
@@ -26,6 +29,7 @@ class Clerk:
         self._settings, self._sql = settings, sql
         self._remotes: dict[str, Remote] = {}
         self._models: dict[int, str] = {}
+        self._rests_until: dict[int, float] = {}
         self._mentioned: set[str] = set()
         self._complaint = ""
 
@@ -63,11 +67,15 @@ class Clerk:
             remote.close()
 
     def _seal(self, run_id: int) -> None:
+        if time.monotonic() < self._rests_until.get(run_id, 0):
+            return
         try:
             remote, budget = self._remote(run_id), read_budget(self._settings.budget)
             if not remote.tariff.rates() and self._sql.read(money.accounts, run_id, budget):
                 raise SerowError(no_price(self._models[run_id]))
-            self._sql.write(sealing.seal, run_id, remote.name, budget)
+            began = time.thread_time()
+            if not self._sql.write(sealing.seal, run_id, remote.name, budget):
+                self._rests_until[run_id] = time.monotonic() + REST * (time.thread_time() - began)
         except SerowError as error:
             self._sql.write(runs.pause, run_id, str(error))
 
