@@ -16,7 +16,7 @@ def retrain(serow: Serow, run: int | None = None, progress: Progress | None = No
     before = serow.status(run)
     with serow.database.write() as connection:
         jobs = load_jobs(connection, before.id)
-        used = [job.plan.topic.saved_model for job in jobs if job.plan and job.plan.topic.saved_model]
+        used = [name for job in jobs if job.plan for name in job.plan.topic.models]
         if not used or jobs[0].options.trial:
             raise SerowError(
                 f"Run {before.id} has no saved model to replace. Name a run of the local engine."

@@ -68,6 +68,8 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     """From `--examples`. A chat model sees these in place of `examples`; the local one learns from both."""
     saved_model: str = ""
     """The hash of the local engine's saved model. The engine fills it in when it prepares a run."""
+    language_models: dict[str, str] = {}
+    """Those that take its place for a run's other languages."""
 
     def __post_init__(self) -> None:
         for name in (self.name, *self.labels):
@@ -95,6 +97,10 @@ class Topic(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     @cached_property
     def wanted(self) -> tuple[str, ...]:
         return self.positive or (next(iter(self.labels)),)
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return (self.saved_model, *self.language_models.values()) if self.saved_model else ()
 
     @cached_property
     def shown(self) -> tuple[Example, ...]:

@@ -8,7 +8,7 @@ from sqlalchemy import Column, Connection, Double, LargeBinary, Table, Text, del
 from serow.store.jobs import load_jobs
 from serow.store.runs import is_finished
 from serow.store.schema import articles, jobs, metadata, runs, work
-from serow.store.sql import insert_rows, now
+from serow.store.sql import NOW, insert_rows
 
 WATCH = "watch"
 """The input of a standing run."""
@@ -52,7 +52,7 @@ def adapted(connection: Connection) -> list[str]:
 def save(connection: Connection, run_id: int, lesson: bytes, language: str, weights: bytes) -> str:
     """The first model to stand wins, so that workers who learn at the same time agree."""
     name = sha256(weights).hexdigest()[:32]
-    row = (name, lesson, connection.scalar(select(now(connection))), weights)
+    row = (name, lesson, connection.scalar(select(NOW)), weights)
     insert_rows(
         connection, models, ("hash", "lesson", "created_at", "weights"), [row], "ON CONFLICT DO NOTHING"
     )
@@ -70,7 +70,7 @@ def is_trial(connection: Connection, run_id: int) -> bool:
 
 def forget_models(connection: Connection, cutoff: float) -> None:
     """Old ones that served only finished trials. Any other run may be repeated, and need its model again."""
-    needed = set()
+    needed: set[str] = set()
     for run in connection.execute(
         select(runs.c.id, runs.c.state, runs.c.failed, is_finished.label("ended"))
     ).all():
@@ -78,7 +78,7 @@ def forget_models(connection: Connection, cutoff: float) -> None:
             if not job.plan and run.state == "running" and not run.ended:
                 return  # It may be choosing any of them just now.
             if job.plan and not (job.options.trial and run.ended and not run.failed):
-                needed.add(job.plan.topic.saved_model)
+                needed.update(job.plan.topic.models)
     old = connection.scalars(select(models.c.hash).where(models.c.created_at < cutoff))
     for name in set(old) - needed:
         connection.execute(delete(standing_models).where(standing_models.c.hash == name))
@@ -134,6 +134,4 @@ def first_articles(connection: Connection, run_id: int, size: int) -> list[tuple
 def seconds_reading(connection: Connection, run_id: int) -> float | None:
     """How long the run's articles have been arriving, or None once they all have."""
     is_arriving = ~runs.c.input_complete | (runs.c.awaited > 0)
-    return connection.scalar(
-        select(now(connection) - runs.c.created_at).where(runs.c.id == run_id, is_arriving)
-    )
+    return connection.scalar(select(NOW - runs.c.created_at).where(runs.c.id == run_id, is_arriving))

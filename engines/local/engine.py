@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from serow.engines.interface import Desk
 from serow.engines.local.classifier import Classifier
-from serow.engines.local.languages import main_language
+from serow.engines.local.languages import by_language, language_of
 from serow.engines.local.learning import learn
-from serow.engines.local.lessons import LARGEST_SAMPLE, Lesson, lesson_of, worth_studying
+from serow.engines.local.lessons import LARGEST_SAMPLE, Lesson, lesson_of, smallest_sample, worth_studying
 from serow.engines.local.passages import MOST_PASSAGES, PASSAGE_CHARACTERS
 from serow.engines.local.reading import Reader, Reading, Text
 from serow.engines.local.recent import Recent
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-METHOD = 3
+METHOD = 4
 """Raise it with any change to what the engine answers, so that older answers and models are not reused."""
 # About a third of a second for the encoder, so that Ctrl-C and urgent work never wait long.
 BATCH_CHARACTERS = 4_000
@@ -54,31 +54,44 @@ class LocalEngine:
         if stage == "summarize":
             return digest("local", METHOD, stage)
         deciding = (list(topic.labels), topic.wanted, topic.threshold, topic.explain)
-        return digest("local", METHOD, stage, self._reader.fingerprint, topic.saved_model, deciding)
+        models = (topic.saved_model, topic.language_models)
+        return digest("local", METHOD, stage, self._reader.fingerprint, models, deciding)
 
     def reads_text(self, stage: Stage) -> bool:
         return True
 
     async def prepare(self, topic: Topic, desk: Desk) -> Topic:
-        """Find the saved model for this topic and the run's language, or else make it."""
+        """Find the saved model for this topic and each of the run's languages, or else make it."""
         lesson = lesson_of(topic)
         sample = await desk.shelf.sample(LARGEST_SAMPLE)
         is_trial = await desk.shelf.is_trial()
         unlabelled = await self._turns.take(desk, worth_studying, lesson, sample, is_trial)
         taught = digest(METHOD, self._reader.fingerprint, lesson)
         standing = await desk.shelf.standing(taught)
-        language = UNADAPTED
+        groups: dict[str, list[Text]] = {}
         if unlabelled or standing.keys() - {UNADAPTED}:
-            language = await self._turns.take(desk, main_language, sample)
-        if not unlabelled and language not in standing:
-            language = UNADAPTED
-        if not (found := standing.get(language)):
-            weights = await self._learn(topic.name, lesson, unlabelled, desk)
-            found = await desk.shelf.save(taught, language, weights)
-        return replace(topic, saved_model=found)
+            groups = await self._turns.take(desk, by_language, unlabelled or sample, standing)
+
+        async def model_for(language: str, texts: list[Text]) -> str:
+            if language not in standing and not (
+                unlabelled and len(texts) >= smallest_sample(lesson, is_trial)
+            ):
+                language, texts = UNADAPTED, []
+            if language in standing:
+                return standing[language]
+            return await desk.shelf.save(taught, language, await self._learn(topic.name, lesson, texts, desk))
+
+        main, *others = (groups or {UNADAPTED: []}).items()
+        return replace(
+            topic,
+            saved_model=await model_for(*main),
+            language_models={
+                language: await model_for(language, texts) for language, texts in sorted(others)
+            },
+        )
 
     async def answer(self, questions: Sequence[Question], desk: Desk) -> list[Answer]:
-        needed = {question.topic.saved_model for question in questions if question.stage != "summarize"}
+        needed = {name for one in questions if one.stage != "summarize" for name in one.topic.models}
         classifiers = {name: await self._classifier(name, desk) for name in needed}
 
         async def answer_batch(batch: Sequence[Question]) -> list[Answer]:
@@ -100,7 +113,7 @@ class LocalEngine:
         readings = self._reader.read([(question.title, question.text) for question in questions])
         answers = []
         for one, reading in zip(questions, readings, strict=True):
-            about = (one.topic, classifiers[one.topic.saved_model], reading)
+            about = (one.topic, classifiers[_model_of(one)], reading)
             answers.append(second_look(*about, one.first_label) if one.first_label else first_look(*about))
         return answers
 
@@ -146,6 +159,12 @@ class LocalEngine:
             size += min(len(title) + len(text), (MOST_PASSAGES + 1) * PASSAGE_CHARACTERS)
         if texts:
             yield slice(start, len(texts))
+
+
+def _model_of(question: Question) -> str:
+    topic = question.topic
+    language = language_of((question.title, question.text)) if topic.language_models else ""
+    return topic.language_models.get(language, topic.saved_model)
 
 
 async def _joined(batches: Iterable[Awaitable[list[T]]]) -> list[T]:

@@ -60,5 +60,8 @@ def worth_studying(lesson: Lesson, unlabelled: Sequence[Text], is_trial: bool = 
         return []
     known = {mark for text in lesson.texts for mark in marks(*text)}
     sample = [text for text in dict.fromkeys(unlabelled[:LARGEST_SAMPLE]) if known.isdisjoint(marks(*text))]
-    is_fold = is_trial and sum(lesson.is_real) >= ANCHORING_EXAMPLES
-    return sample if len(sample) >= (SMALLEST_FOLD if is_fold else SMALLEST_SAMPLE) else []
+    return sample if len(sample) >= smallest_sample(lesson, is_trial) else []
+
+
+def smallest_sample(lesson: Lesson, is_trial: bool) -> int:
+    return SMALLEST_FOLD if is_trial and sum(lesson.is_real) >= ANCHORING_EXAMPLES else SMALLEST_SAMPLE

@@ -8,6 +8,8 @@ from serow.pipeline.questions import Answer
 from serow.pipeline.topics import Topic
 
 OPENING_PASSAGES = 2
+BEST_OF_SEVERAL = np.log(2)
+"""The best of several passages looks strong partly by chance, so its odds are halved."""
 
 
 def first_look(topic: Topic, classifier: Classifier, reading: Reading) -> Answer:
@@ -21,15 +23,17 @@ def first_look(topic: Topic, classifier: Classifier, reading: Reading) -> Answer
 
 
 def second_look(topic: Topic, classifier: Classifier, reading: Reading, first_label: str) -> Answer:
-    """Reads passage by passage. The opening, the strongest passage and the average one count equally.
+    """Reads passage by passage. The opening, the strongest passage and the average one count equally, and
+    the strongest must also convince by itself.
 
     A passing mention has one strong passage, and a vague likeness has none: neither is enough.
     """
     labels, scores = list(topic.labels), classifier.scores(reading.by_passage)
     first = labels.index(first_label)
-    each = softmax(scores)
-    views = [each[:OPENING_PASSAGES].mean(axis=0), each[_strongest(scores, first)], each.mean(axis=0)]
-    probabilities = np.mean(views, axis=0)
+    each, strongest = softmax(scores), _strongest(scores, first)
+    together = np.mean([each[:OPENING_PASSAGES].mean(axis=0), each[strongest], each.mean(axis=0)], axis=0)
+    doubt = BEST_OF_SEVERAL * (len(scores) > 1) * (np.arange(len(labels)) == first)
+    probabilities = min(together, softmax(scores[strongest] - doubt), key=lambda view: view[first])
     chosen = _choose(topic, probabilities)
     finding = "bears out" if chosen == first else f"finds too little for {_spoken(first_label)}, and gives"
     explanation = (

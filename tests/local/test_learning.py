@@ -1,5 +1,7 @@
 """What the local classifier learns, without the queue."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -8,6 +10,7 @@ from benchmarks.accuracy import judge, labelled, measures
 from serow.engines.local import learning
 from serow.engines.local.classifier import Classifier
 from serow.engines.local.lessons import lesson_of, worth_studying
+from serow.engines.local.verdicts import second_look
 from serow.pipeline.topic_files import load_topic
 from serow.pipeline.topics import Example, Topic
 
@@ -70,6 +73,14 @@ def test_the_second_look_drops_a_passing_mention_and_keeps_the_real_thing(learne
     assert [answer.label for answer in first] == ["relevant", "relevant"]
     assert "Poachers" in first[0].text
     assert [answer.label for answer in final] == ["not_relevant", "relevant"]
+
+
+@pytest.mark.parametrize("odds, label", [([1.5], "yes"), ([1.5, 1.5], "no"), ([1.5, 2.5], "yes")])
+def test_the_best_of_several_passages_must_convince_by_itself(ngrams, floods, odds, label):
+    classifier = SimpleNamespace(scores=lambda _: np.log([[one, 1] for one in odds]))
+    [reading] = ngrams.reader.read([("A title", "A text.")])
+
+    assert second_look(floods, classifier, reading, "yes").label == label
 
 
 @pytest.mark.parametrize("positives, negatives", [(0, 30), (2, 30), (20, 20), (60, 0)])

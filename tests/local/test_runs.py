@@ -115,14 +115,23 @@ def test_pruning_drops_the_old_models_of_trials_only(serow, floods, stories):
     assert stored_models(serow, "models") == stored_models(serow, "standing_models") == {used}
 
 
-def test_each_language_has_its_own_model(on_sqlite, floods, stories):
+def test_each_language_has_its_own_model_whether_its_run_is_mixed_or_not(floods, stories):
+    english = stories(floods=10, cinema=50)
     nepali = [
         {"id": f"ne{at}", "text": f"नदीमा बाढी आएपछि {at} परिवार विस्थापित भएका छन्।"} for at in range(50)
     ]
 
-    statuses = [on_sqlite.run(saved(one), topic=floods, model=NGRAMS) for one in (stories(cinema=50), nepali)]
+    def outcome(name, *runs):
+        with Serow(name) as serow:
+            for articles in runs:
+                serow.run(saved(articles), topic=floods, model=NGRAMS)
+            prune(serow.database, days=0)
+            return stored_models(serow, "models"), {one.id: one.confidence for one in serow.results()}
 
-    assert len({model_of(on_sqlite, status) for status in statuses}) == 2
+    models, confidences = outcome("apart.db", english, nepali)
+
+    assert (len(models), len(confidences)) == (2, 110)
+    assert outcome("mixed.db", nepali + english) == (models, confidences)
 
 
 def test_an_edit_repeats_only_the_stages_that_it_decides(on_sqlite, floods, stories):
