@@ -8,9 +8,9 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Row, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Index, Integer, LargeBinary, Row, Table, Text
 
-from serow.store.schema import Id, counter, metadata, only
+from serow.store.schema import Id, counter, counters, metadata, only
 
 EPOCH = datetime(1800, 1, 1)
 SERIAL_BITS, LAST_MINUTE = 35, 2**28 - 1
@@ -117,6 +117,14 @@ class Entry(Struct, gc=False):
         values = {"week": str(week), "source": self.source, "language": self.language, "label": self.label}
         for facet, value in values.items():
             yield facet, self.topic, value, self.stratum, verdict, self.drawn_from
+
+
+def clear_catalogue(connection: Connection) -> None:
+    """It is made again from the current results. That is the only way to take one out."""
+    # Below zero, so that a batch that was read before this, even the first, is not filed after it.
+    connection.execute(counters.update().where(counters.c.name == "catalogued").values(value=-1))
+    for name in (entries.name, tallies.name, story_bands.name, "search_terms"):
+        connection.exec_driver_sql(f"DELETE FROM {name}")
 
 
 def key_at(moment: date, serial: int = 0) -> int:

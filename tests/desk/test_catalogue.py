@@ -7,8 +7,9 @@ import pytest
 from serow.app.reviews import review, undo_review
 from serow.pipeline.terms import terms
 from serow.store import catalogue, search
-from serow.store.entries import FOUND
+from serow.store.entries import FOUND, clear_catalogue
 from serow.store.listing import Filter, count_by, list_stories
+from serow.store.schema import outcomes
 from tests.support.results import NO, YES, plant
 
 STORY = (
@@ -138,3 +139,13 @@ def test_a_language_that_is_not_stated_is_detected(laptop):
         {"title": "rhino", "text": STORY},
     )
     assert (titles(laptop, language="ne"), titles(laptop, language="en")) == (["गैँडा"], ["rhino"])
+
+
+def test_a_cleared_catalogue_is_made_again_from_what_is_current(serow, serve):
+    gone, _ = plant(serow, {"title": "fictional"}, {"title": "real"})
+    client = serve(serow)
+    assert len(client.titles()) == 2
+    with serow.database.write() as connection:
+        connection.execute(outcomes.update().where(outcomes.c.subject == gone).values(is_current=False))
+        clear_catalogue(connection)
+    assert client.titles() == ["real"] and "in 1 article<" in client.get("/").text
