@@ -22,8 +22,9 @@ from serow.producer.inputs import Input, ReadOptions
 from serow.producer.skimming import Skim, skim
 from serow.producer.stored import StoredArticles
 from serow.producer.web import Web
-from serow.store.books import cap_and_charges, find_run, sample_of_run
+from serow.store.books import cap_and_charges, sample_of_run
 from serow.store.money import accounts
+from serow.store.runs import find_run
 
 SAMPLE, SMALLEST_SAMPLE = 2000, 200
 MOST_MEASUREMENTS = 10_000

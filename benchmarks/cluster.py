@@ -7,6 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.workload import DATA, KEYWORD, MODEL, articles
+from serow.store import chunks
+from serow.workers.dispatcher import LARGEST_CHUNK
+from serow.workers.runtime import CLUSTER
 from tests.simulator.remote import RemoteProvider
 from tests.support.cluster import Cluster
 from tests.support.news import news
@@ -43,6 +46,11 @@ def backlog(flags: argparse.Namespace) -> None:
             cluster.finish(serow.enqueue(news(5, name), model=MODEL, priority=priority).id)
             first = min(call.arrived for call in provider.calls() if call.title.startswith(f"{name} "))
             print(f"Priority {priority}: first call after {first - began:.2f} s")
+        with cluster.serow.database.write() as connection:
+            began = time.perf_counter()
+            chunks.runs_with_work(connection, CLUSTER, None)
+            chunks.gather(connection, 1, LARGEST_CHUNK, CLUSTER)
+            print(f"Gathering a chunk took {1000 * (time.perf_counter() - began):.0f} ms")
         redis = cluster.redis.client
         print(f"Redis holds {sum(map(redis.llen, redis.scan_iter(_type='list')))} messages")
         began = time.perf_counter()
@@ -112,6 +120,6 @@ if __name__ == "__main__":
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--articles", type=int, default=20_000)
-    parser.add_argument("--backlog", type=int, default=1_000_000)
+    parser.add_argument("--backlog", type=int, default=10_000_000)
     given = parser.parse_args()
     measures[given.measure](given)

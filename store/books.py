@@ -1,14 +1,13 @@
 """What was spent, by run, topic and stage; and what else an estimate learns from."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, func, select, true
 
 from serow.pipeline.articles import Article
-from serow.pipeline.digests import digest
 from serow.pipeline.options import RunOptions
 from serow.pipeline.questions import Usage
 from serow.pipeline.stages import AnswerKey, Plan
@@ -49,18 +48,6 @@ def book_lines(connection: Connection, run_id: int | None = None) -> list[Line]:
         fields: list[Any] = [run, topic, stage, *map(int, counts), None if unpriced else round(cost, 8)]
         lines.append(Line(*fields))
     return sorted(lines, key=lambda line: (line.run, line.topic, STAGES.index(line.stage)))
-
-
-def find_run(
-    connection: Connection, fingerprint: object, topics: Sequence[Topic], options: RunOptions
-) -> int | None:
-    """The run of these inputs, topics and options."""
-    same = select(runs.c.id).where(runs.c.key == run_key(fingerprint, topics, options))
-    return connection.execute(same).scalar_one_or_none()
-
-
-def run_key(fingerprint: object, topics: Sequence[Topic], options: RunOptions) -> bytes:
-    return digest(fingerprint, sorted(topic.version for topic in topics), options)
 
 
 def cap_and_charges(connection: Connection, run_id: int) -> tuple[float | None, float]:

@@ -36,6 +36,16 @@ def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def find_run(
+    connection: Connection, fingerprint: object, asked: Sequence[Topic], options: RunOptions
+) -> int | None:
+    return connection.scalar(select(runs.c.id).where(runs.c.key == _key(fingerprint, asked, options)))
+
+
+def _key(fingerprint: object, asked: Sequence[Topic], options: RunOptions) -> bytes:
+    return digest(fingerprint, sorted(topic.version for topic in asked), options)
+
+
 def open_run(
     connection: Connection,
     fingerprint: object,
@@ -45,9 +55,8 @@ def open_run(
     priority: int = 0,
 ) -> int:
     """The running run of these inputs, topics and options: a new one, or the same one again."""
-    key = digest(fingerprint, sorted(topic.version for topic in asked), options)
-    run_id = connection.scalar(select(runs.c.id).where(runs.c.key == key))
-    if run_id is None:
+    if (run_id := find_run(connection, fingerprint, asked, options)) is None:
+        key = _key(fingerprint, asked, options)
         names = ("key", "inputs", "options", "state", "created_at")
         row = (key, inputs, as_json(options), "running", connection.scalar(select(NOW)))
         created = insert_rows(connection, runs, names, [row], "ON CONFLICT (key) DO NOTHING RETURNING id")

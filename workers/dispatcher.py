@@ -13,7 +13,7 @@ from serow.pipeline.options import RunOptions
 from serow.store import chunks, money, runs, sealing
 from serow.store.admission import Admission
 from serow.store.statistics import refresh_statistics
-from serow.workers.clerk import Clerk
+from serow.workers.clerk import REST, Clerk
 from serow.workers.runtime import Runtime
 from serow.workers.tasks import publish
 
@@ -41,6 +41,7 @@ class Dispatcher:
         self._app, self._runtime, self._chores, self._capacity = app, runtime, chores, threads
         self._stopped = threading.Event()
         self._complaint = ""
+        self._rests_until: dict[int, float] = {}
         self._clerk = Clerk(runtime.settings, runtime.sql)
         self._threads = [
             threading.Thread(target=self._repeat, args=(step,), name=f"serow{step.__name__}", daemon=True)
@@ -97,7 +98,8 @@ class Dispatcher:
             return
         scope = runtime.own_runs()
         for run in runtime.sql.read(chunks.runs_with_work, runtime.host, scope):
-            if run.queued < WINDOW and self._feed(run.id, run.options, run.priority, run.is_limited):
+            is_wanted = run.queued < WINDOW and time.monotonic() >= self._rests_until.get(run.id, 0)
+            if is_wanted and self._feed(run.id, run.options, run.priority, run.is_limited):
                 return
 
     def _feed(self, run_id: int, options_json: str, priority: int, is_limited: bool) -> bool:
@@ -120,7 +122,11 @@ class Dispatcher:
         # An article's topics go together, or the rest would wait as twins of the first.
         size += -size % len(runtime.jobs(run_id))
         admission = self._admission(run_id, options) if is_limited or runtime.budget else None
+        began = time.thread_time()
         if not (chunk := runtime.sql.write(chunks.gather, run_id, size, runtime.host, admission)):
+            # Money that batches hold may be gone for a day, and finding that out counts their work.
+            if admission and options.batch:
+                self._rests_until[run_id] = time.monotonic() + REST * (time.thread_time() - began)
             return False
         publish(self._app, chunk, is_urgent=priority > 0)
         return True
