@@ -39,7 +39,8 @@ def as_json(value: object) -> str:
 def find_run(
     connection: Connection, fingerprint: object, asked: Sequence[Topic], options: RunOptions
 ) -> int | None:
-    return connection.scalar(select(runs.c.id).where(runs.c.key == _key(fingerprint, asked, options)))
+    same = select(runs.c.id).where(runs.c.key == _key(fingerprint, asked, options))
+    return connection.execute(same).scalar_one_or_none()
 
 
 def _key(fingerprint: object, asked: Sequence[Topic], options: RunOptions) -> bytes:
