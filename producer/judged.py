@@ -9,6 +9,7 @@ from serow.pipeline.articles import Article
 from serow.producer.records import Source
 from serow.producer.stored import BATCH, StoredArticles
 from serow.store.database import Database
+from serow.store.listing import count_by
 from serow.store.results import Selection, current_articles, read_counter, read_results
 
 
@@ -26,6 +27,10 @@ class JudgedArticles(StoredArticles, Source):
         for result in read_results(self._database, Selection(self._topic)):
             if result.text is not None:
                 yield Article(title=result.title, text=result.text)
+
+    def count(self) -> int:
+        with self._database.read() as connection:
+            return sum(one.total for one in count_by(connection, self._topic, "label", ()))
 
     def _page(self, connection: Connection, after: int) -> Sequence[Sequence[Any]]:
         return current_articles(connection, self._topic, after, BATCH)

@@ -24,7 +24,7 @@ from sqlalchemy import (
 from serow.pipeline.digests import digest
 from serow.store import runs, schema
 from serow.store.schema import Id, counter, flag, metadata, only
-from serow.store.sql import insert_rows, now
+from serow.store.sql import NOW, insert_rows
 
 # What some of a run's fetches share, with the count of each way in which they have ended.
 errands = Table(
@@ -131,7 +131,7 @@ def retry_fetches(connection: Connection, run_id: int) -> int:
 
 def retry_outages(connection: Connection, run_id: int, rest: float, most_attempts: int) -> int:
     """Give one more attempt to the pages whose failure may have passed, after they have rested."""
-    rested = (fetches.c.due_at < now(connection) - rest) & (fetches.c.attempts < most_attempts)
+    rested = (fetches.c.due_at < NOW - rest) & (fetches.c.attempts < most_attempts)
     return _reopen(connection, run_id, (fetches.c.run_id == run_id) & fetches.c.may_pass & rested, False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, insert, select, text, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, text, update
 
 from serow.pipeline.articles import Article
 from serow.pipeline.urls import canonical_url
@@ -15,11 +15,26 @@ from serow.store.fetches import errands, fetches, lanes, lock_run, tally
 from serow.store.leases import LEASE_SECONDS, Lease
 from serow.store.outcomes import take_numbers
 from serow.store.schema import chunks, runs
-from serow.store.sql import now
+from serow.store.sql import NOW
 
 STAGE = "fetch"
 
 _is_waiting = text("fetches.state = 'waiting'")
+_leased = lanes.alias()
+_busy_hosts = select(_leased.c.host).join(chunks, chunks.c.id == _leased.c.chunk_id)
+_is_free = (lanes.c.due_at <= NOW) & lanes.c.host.not_in(_busy_hosts)
+_is_offered = exists().where(
+    chunks.c.run_id == runs.c.id,
+    chunks.c.host == bindparam("host"),
+    chunks.c.stage == STAGE,
+    chunks.c.token.is_(None),
+)
+_RUNS = (
+    select(runs.c.id, runs.c.priority)
+    .where(runs.c.state == "running", runs.c.awaited > 0)
+    .where(exists().where(lanes.c.run_id == runs.c.id, _is_free), ~_is_offered)
+    .order_by(runs.c.priority.desc(), runs.c.id.desc())
+)
 
 
 class Fetch(NamedTuple):
@@ -44,27 +59,19 @@ class Ending(NamedTuple):
 
 def runs_with_lanes(connection: Connection, host: str, scope: Collection[int] | None) -> list[Row[Any]]:
     """Running runs that have a lane to hand out and no message in the broker, the most urgent first."""
-    offered = exists().where(
-        chunks.c.run_id == runs.c.id, chunks.c.host == host, chunks.c.stage == STAGE, chunks.c.token.is_(None)
-    )
-    has_lane = exists().where(lanes.c.run_id == runs.c.id, *_free(connection))
-    query = select(runs.c.id, runs.c.priority).where(
-        runs.c.state == "running", runs.c.awaited > 0, has_lane, ~offered
-    )
-    query = query if scope is None else query.where(runs.c.id.in_(scope))
-    return list(connection.execute(query.order_by(runs.c.priority.desc(), runs.c.id.desc())))
+    return [run for run in connection.execute(_RUNS, {"host": host}) if scope is None or run.id in scope]
 
 
 def gather(connection: Connection, run_id: int, size: int, host: str) -> int | None:
     """Lease some of a run's lanes to a new chunk. A web host is in one chunk at a time, whatever the run."""
     take_numbers(connection, "dispatch")
-    free = select(lanes.c.host).where(lanes.c.run_id == run_id, *_free(connection))
+    free = select(lanes.c.host).where(lanes.c.run_id == run_id, _is_free)
     names = connection.scalars(
         free.order_by(lanes.c.due_at).limit(size).with_for_update(skip_locked=True)
     ).all()
     if not names:
         return None
-    lease = {"run_id": run_id, "host": host, "stage": STAGE, "expires_at": now(connection) + LEASE_SECONDS}
+    lease = {"run_id": run_id, "host": host, "stage": STAGE, "expires_at": NOW + LEASE_SECONDS}
     chunk_id = connection.execute(insert(chunks).values(lease).returning(chunks.c.id)).scalar_one()
     chosen = (lanes.c.run_id == run_id, lanes.c.host.in_(names))
     connection.execute(update(lanes).where(*chosen).values(chunk_id=chunk_id))
@@ -78,7 +85,7 @@ def hosts_of(connection: Connection, chunk_id: int) -> Sequence[str]:
 def due_fetches(connection: Connection, run_id: int, host: str, limit: int) -> list[Fetch]:
     """Second tries come after all first ones, so that a short outage costs no page all its attempts."""
     due = select(*(fetches.c[name] for name in Fetch._fields)).where(
-        *_in_lane(run_id, host), fetches.c.due_at <= now(connection)
+        *_in_lane(run_id, host), fetches.c.due_at <= NOW
     )
     return list(
         map(Fetch._make, connection.execute(due.order_by(fetches.c.due_at, fetches.c.id).limit(limit)))
@@ -93,7 +100,7 @@ def load_errand(connection: Connection, errand_id: int) -> tuple[str, str | None
 
 def postpone(connection: Connection, lease: Lease, fetch: Fetch, seconds: float) -> None:
     if _holds(connection, lease):
-        later = {"attempts": fetches.c.attempts + 1, "due_at": now(connection) + seconds}
+        later = {"attempts": fetches.c.attempts + 1, "due_at": NOW + seconds}
         connection.execute(update(fetches).where(fetches.c.id == fetch.id, _is_waiting).values(later))
 
 
@@ -124,7 +131,7 @@ def leave(connection: Connection, lease: Lease, host: str, rest: float) -> None:
     held = update(lanes).where(*lane, lanes.c.chunk_id == lease.chunk_id)
     if not connection.execute(held.values(chunk_id=None)).rowcount:
         return
-    earliest = select(func.min(fetches.c.due_at), now(connection)).where(*_in_lane(lease.run_id, host))
+    earliest = select(func.min(fetches.c.due_at), NOW).where(*_in_lane(lease.run_id, host))
     due_at, present = connection.execute(earliest).one()
     if due_at is None:
         connection.execute(delete(lanes).where(*lane))
@@ -151,7 +158,7 @@ def _end(connection: Connection, ending: Ending) -> bool:
         reason=ending.reason,
         may_pass=ending.may_pass,
         attempts=fetches.c.attempts + 1,
-        due_at=now(connection),
+        due_at=NOW,
         record=None if ending.has_page else fetches.c.record,
     )
     return bool(connection.execute(change).rowcount)
@@ -160,12 +167,6 @@ def _end(connection: Connection, ending: Ending) -> bool:
 def _holds(connection: Connection, lease: Lease) -> bool:
     held = select(chunks.c.id).where(chunks.c.token == lease.token).with_for_update(read=True)
     return connection.scalar(held) is not None
-
-
-def _free(connection: Connection) -> tuple[ColumnElement[bool], ...]:
-    leased = lanes.alias()
-    busy = select(leased.c.host).join(chunks, chunks.c.id == leased.c.chunk_id)
-    return lanes.c.due_at <= now(connection), lanes.c.host.not_in(busy)
 
 
 def _in_lane(run_id: int, host: str) -> tuple[Any, ...]:

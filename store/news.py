@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from serow.store.entries import SERIAL_MASK, Entry, entries, key_at
-from serow.store.listing import Item, by_story, load_items
+from serow.store.listing import Item, by_story, count_by, load_items
+from serow.store.schema import outcomes
 
 
 class News(NamedTuple):
@@ -21,9 +22,9 @@ class News(NamedTuple):
     gained: int
     """Older results that have become positive, by a rerun or a review."""
     lost: int
-    failed: int
     newly_failed: int
     """These are news too: a week in which everything failed must not pass for a quiet one."""
+    failed: int
 
     @property
     def listed(self) -> list[Item]:
@@ -47,10 +48,15 @@ def news_of(
     # A key ends in the number of the entry's first change.
     is_first_seen = its.key.bitwise_and(SERIAL_MASK).between(changes.start, changes.stop - 1)
     backfilled = read & found & ~is_recent
-    kinds = (read, new, backfilled, turned & found, turned & ~found, failed, failed & is_first_seen)
-    counts = connection.execute(
-        select(*(func.count().filter(one) for one in kinds)).where(its.topic == topic)
-    ).one()
-    newest = select(entries).where(its.topic == topic, new).order_by(its.key.desc()).limit(limit)
+    kinds = (read, new, backfilled, turned & found, turned & ~found, failed & is_first_seen)
+    # Only what has changed can be news, so a later digest need not read the whole archive.
+    changed = select(outcomes.c.subject).where(outcomes.c.change >= changes.start, outcomes.c.topic == topic)
+    within = [its.topic == topic]
+    if changes.start > 1:
+        # The empty string keeps the planner off the index of topics.
+        within = [its.subject.in_(changed), its.topic + "" == topic]
+    counts = connection.execute(select(*(func.count().filter(one) for one in kinds)).where(*within)).one()
+    failures = sum(one.total for one in count_by(connection, topic, "label", ()) if one.value == "failed")
+    newest = select(entries).where(*within, new).order_by((its.key + 0).desc()).limit(limit)
     groups = by_story(Entry(*row) for row in connection.execute(newest))
-    return News(topic, load_items(connection, groups, early), *list(counts))
+    return News(topic, load_items(connection, groups, early), *list(counts), failures)

@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Column, Connection, Double, LargeBinary, Tabl
 
 from serow.store.runs import as_json, is_finished
 from serow.store.schema import Id, flag, metadata, runs
-from serow.store.sql import insert_rows, now
+from serow.store.sql import NOW, insert_rows
 
 sources = Table(
     "sources",
@@ -59,7 +59,7 @@ class SourceHealth(msgspec.Struct, kw_only=True):
 
 
 def register(connection: Connection, key: bytes, name: str, every: float, silent_after: float) -> int:
-    row = (key, name, True, every, silent_after, connection.scalar(select(now(connection))))
+    row = (key, name, True, every, silent_after, connection.scalar(select(NOW)))
     names = ("key", "name", "is_watched", "every", "silent_after", "added_at")
     changes = ", ".join(f"{name} = excluded.{name}" for name in names[1:-1])
     tail = f"ON CONFLICT (key) DO UPDATE SET {changes} RETURNING id"
@@ -72,7 +72,7 @@ def retire_others(connection: Connection, source_ids: Collection[int]) -> None:
 
 def due_sources(connection: Connection, early: float = 0) -> set[int]:
     """`early` is the share of its interval by which a source may be polled before its time."""
-    is_due = sources.c.polled_at + sources.c.every * (1 - early) <= now(connection)
+    is_due = sources.c.polled_at + sources.c.every * (1 - early) <= NOW
     return set(connection.scalars(select(sources.c.id).where(is_due | sources.c.polled_at.is_(None))))
 
 
@@ -93,15 +93,15 @@ def add_sightings(connection: Connection, source_id: int, keys: Collection[bytes
 def record_poll(
     connection: Connection, source_id: int, position: str, has_news: bool, gap: Gap | None, error: str | None
 ) -> None:
-    this, present = sources.c.id == source_id, now(connection)
+    this = sources.c.id == source_id
     gaps = msgspec.json.decode(connection.execute(select(sources.c.gaps).where(this)).scalar_one())
     connection.execute(
         update(sources)
         .where(this)
         .values(
-            polled_at=present,
-            answered_at=present,
-            news_at=present if has_news else sources.c.news_at,
+            polled_at=NOW,
+            answered_at=NOW,
+            news_at=NOW if has_news else sources.c.news_at,
             error=error,
             position=position,
             gaps=as_json([*gaps, gap][-REMEMBERED_GAPS:] if gap else gaps),
@@ -111,12 +111,12 @@ def record_poll(
 
 def record_failure(connection: Connection, source_id: int, error: str) -> None:
     change = update(sources).where(sources.c.id == source_id)
-    connection.execute(change.values(polled_at=now(connection), error=error))
+    connection.execute(change.values(polled_at=NOW, error=error))
 
 
 def source_health(connection: Connection) -> list[SourceHealth]:
     """Of the sources that the latest watch had."""
-    watched = select(sources, now(connection).label("present")).where(sources.c.is_watched)
+    watched = select(sources, NOW.label("present")).where(sources.c.is_watched)
     healths = []
     for row in connection.execute(watched.order_by(sources.c.id)):
         health = SourceHealth(
