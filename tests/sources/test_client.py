@@ -125,7 +125,8 @@ def test_clients_share_one_pace(site, serow):
         list(threads.map(three, range(3)))
     moments = sorted(one.at for one in site.requests)
     assert len(moments) == 9
-    assert all(at - began >= 0.1 * number for number, at in enumerate(moments))
+    # The database's clock counts whole milliseconds.
+    assert all(at - began >= 0.098 * number for number, at in enumerate(moments))
 
 
 @pytest.mark.parametrize(

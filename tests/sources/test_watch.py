@@ -170,10 +170,10 @@ def test_a_stopped_watch_leaves_its_work_to_the_next(sites, laptop):
     watch = watching(laptop, {"url": f"{stuck.url}/feed"}, {"url": f"{site.url}/feed", "every": "0.1s"})
     thread = threading.Thread(target=watch.run, args=(stop, rounds.append))
     thread.start()
-    wait_until(lambda: len(rounds) >= 3 and site.asked("/news"))
+    wait_until(lambda: len(rounds) >= 3 and site.asked("/news") and stuck.asked("/feed"))
     stop.set()
-    thread.join(20)
-    assert not thread.is_alive() and len(stuck.asked("/feed")) == 1 and not found(laptop)
+    thread.join()
+    assert len(stuck.asked("/feed")) == 1 and not found(laptop)
 
     site.publish("a")
     watching(laptop, {"url": f"{site.url}/feed"}, topic="subjectivity").once()
