@@ -1,35 +1,20 @@
 """From cells as people save them to plain text."""
 
-import html
 import math
-import re
-import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
+from serow.producer.damage import mended
+from serow.producer.html_text import without_html
 from serow.producer.records import MOST_NESTING
-
-_BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|blockquote|figure|figcaption|section|article|pre|dd|dt"
-_INLINE = "a|b|i|u|s|em|strong|span|img|font|sup|sub|td|th|script|style|iframe|html|body|small|code|mark"
-# Prose has "a<b and c>d", so only a known tag with well-formed attributes is taken for markup.
-_MARKUP = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s*/?>|\s+[\w:-]+\s*=)|<!--", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_SUSPECT = re.compile("[àÃâØÙÐ\u0300-\u036f]")
-_LOOSE_ACCENT = re.compile("[\u0300-\u036f]")
 
 # Where exports keep a value that they wrap in an object.
 _WRAPPED = ("rendered", "name", "main", "text", "value", "plain", "html", "body", "content", "$oid", "$date")
 # How R, pandas, databases and Excel write a cell that holds nothing.
-_NOTHING = {"NA", "N/A", "NaN", "nan", "NaT", "<NA>", "None", "NULL", "null", "\\N"}
-_NOTHING |= {"#N/A", "#NAME?", "#VALUE!", "#REF!"}
+_NOTHING = {"NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "None", "NULL", "null", "\\N"}
+_NOTHING |= {"#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!"}
 _EDGES = " \t\r\n\x0b\x0c\xa0\ufeff\u200b"
-# UTF-8 that was read as Western letters and saved, which is what Excel does to a CSV without a BOM.
-_MAYBE_GARBLED = re.compile("à[¤¥]|Ã[\xa1-\xbc]|â€|[ØÙÐ][\x80-\xbf]")
-_AS_BYTE = {ord(bytes([byte]).decode("cp1252", "replace")): byte for byte in range(0x80, 0xA0)}
-del _AS_BYTE[0xFFFD]
-_GARBLED = re.compile("(?:à[¤¥].?){3}|(?:[ØÙ][^\x00-\x7f]){4}")
 
 
 def scrubbed(text: str) -> str:
@@ -75,80 +60,10 @@ def as_prose(value: Any) -> str:
     """A title or a text, without markup."""
     if not (text := as_value(value)):
         return ""
-    if text[0] == "&" and text.startswith("&lt;") and text.endswith("&gt;"):
-        text = html.unescape(text)
-    if not text.isascii() and ("Ã" in text or "€" in text or _SUSPECT.search(text, 0, 300)):
-        text = _mended(text)
+    text = mended(text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "<" in text and _MARKUP.search(text):
-        return without_markup(text)
-    if "&" in text:
-        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip(_EDGES)
-    return text
-
-
-def _mended(text: str) -> str:
-    if _MAYBE_GARBLED.search(text):
-        with suppress(UnicodeError):
-            return text.translate(_AS_BYTE).encode("latin-1").decode().strip(_EDGES)
-    return unicodedata.normalize("NFC", text) if _LOOSE_ACCENT.search(text, 0, 300) else text
-
-
-def without_markup(markup: str) -> str:
-    """The text of a piece of HTML, a paragraph to a line."""
-    from lxml import etree
-
-    parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
-    text: str = etree.fromstring(markup.encode(errors="replace"), parser)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
-
-
-class _Paragraphs:
-    """Takes the parser's events. No tree is built, so no depth of nesting loses text."""
-
-    _BREAKS = dict.fromkeys(_BLOCKS.split("|"), "\n") | {"td": " ", "th": " "}
-
-    def __init__(self) -> None:
-        self._parts: list[str] = []
-        self._is_hidden = False
-
-    def start(self, tag: str, _: object = None) -> None:
-        self._parts.append(self._BREAKS.get(tag, ""))
-        self._is_hidden = tag in ("script", "style", "iframe")
-
-    def end(self, tag: str) -> None:
-        self._parts.append(self._BREAKS.get(tag, ""))
-        self._is_hidden = False
-
-    def data(self, text: str) -> None:
-        if not self._is_hidden:
-            self._parts.append(text)
-
-    def close(self) -> str:
-        return "".join(self._parts)
-
-
-def ruin(text: str) -> str | None:
-    """What happened to this text, and the remedy, if it can no longer be read."""
-    start = text[:400]
-    if "??" in start or "\ufffd" in start:
-        lost, letters = text.count("?") + text.count("\ufffd"), sum(map(str.isalpha, text))
-        if lost > letters and (not letters or len(re.findall("[?\ufffd]{2,}", start)) > 1):
-            return (
-                "its letters were replaced by question marks when the file was saved. "
-                'Save the original again as .xlsx or as "CSV UTF-8"'
-            )
-    if (
-        ("à" in start or "Ø" in start)
-        and _GARBLED.search(start)
-        and sum(map(text.count, "àØÙ")) > len(text) / 5
-    ):
-        return (
-            "its letters were garbled when the file was opened in the wrong encoding and saved. "
-            "Give Serow the original file"
-        )
-    return None
+    return without_html(text).strip(_EDGES) if "<" in text or "&" in text else text
 
 
 def portable(value: Any, depth: int = 0) -> Any:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from serow.pipeline.errors import SerowError
+from serow.producer.damage import mended
 
 # Where a table has several of a field's names, the earlier one wins.
 _NAMES = {
@@ -49,7 +50,7 @@ _IGNORED = re.compile(r"[\s_\-.:*#\"'\u0300-\u036f\u200b-\u200d\ufeff]")
 @lru_cache(4096, typed=True)
 def plain(name: Hashable) -> str:
     """A column's name without letter case, accents, spaces and punctuation."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKD", str(name)).casefold())
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", mended(str(name))).casefold())
 
 
 @lru_cache

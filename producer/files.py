@@ -1,13 +1,11 @@
-"""Files: here or in object storage, by name, folder or pattern, and standard input."""
+"""Files, by name, folder or pattern, and standard input."""
 
 import glob
 import hashlib
 import re
-import secrets
 import stat
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -104,45 +102,6 @@ def local_files(name: str, options: ReadOptions) -> list[Source]:
             one: one.relative_to(folder).as_posix() for one in sorted(folder.rglob("*")) if one.is_file()
         }
     return [LocalFile(one, options, is_named=False) for one in worth_reading(name, found)]
-
-
-def remote_files(address: str, options: ReadOptions) -> list[Source]:
-    """Through fsspec, whose drivers find their credentials in the environment."""
-    import fsspec
-
-    shown = without_secrets(address)
-    try:
-        system, path = fsspec.core.url_to_fs(address)
-        is_named = not glob.has_magic(path) and system.isfile(path)
-        listing = system.glob if glob.has_magic(path) else system.find
-        details = {path: system.info(path)} if is_named else listing(path, detail=True)
-    except ImportError as error:
-        raise SerowError(f"Reading {shown} needs a driver. {error}") from None
-    # Each driver has its own errors.
-    except Exception as error:
-        raise SerowError(
-            f"Cannot read {shown}: {without_secrets(str(error)) or type(error).__name__}"
-        ) from None
-    found = {one: one.removeprefix(path) for one in sorted(details) if details[one]["type"] == "file"}
-    files: list[Source] = []
-    for one in found if is_named else worth_reading(shown, found):
-        name = shown if is_named else without_secrets(system.unstrip_protocol(one))
-        file = RemoteFile(name, partial(system.open, one, "rb"), options)
-        file.is_named, file.details = is_named, details[one]
-        # What lies elsewhere is fetched content, whose links may lead to no private network.
-        file.origin = None if address.startswith("file://") else ""
-        files.append(file)
-    return files
-
-
-class RemoteFile(File):
-    details: dict[str, Any]
-
-    def identify(self) -> None:
-        names = ("etag", "md5hash", "generation", "mtime", "lastmodified", "last_modified", "created")
-        version = sorted(str(value) for name, value in self.details.items() if name.lower() in names)
-        self.fingerprint = (self.name, self.details.get("size"), version or secrets.token_hex())
-        self.stamp = 0
 
 
 def without_secrets(text: str) -> str:

@@ -7,16 +7,14 @@ from typing import Any
 
 from serow.pipeline.articles import Article
 from serow.producer.columns import check_chosen
-from serow.producer.documents import Reading
-from serow.producer.files import local_files, remote_files, standard_input
+from serow.producer.files import local_files, standard_input
 from serow.producer.filters import Filters
 from serow.producer.memory import Collection
 from serow.producer.options import ReadOptions
-from serow.producer.records import Dropped, Record, Rejected, Sitemap, Source, Tally
-from serow.producer.streams import Document
+from serow.producer.records import Dropped, Rejected, Source, Tally
 from serow.producer.web import Web, is_web
 
-__all__ = ["Input", "ReadOptions", "Rejected", "read", "read_file", "sources_of"]
+__all__ = ["Input", "ReadOptions", "Rejected", "read", "sources_of"]
 
 Input = str | Path | Iterable[Mapping[str, Any]] | Source
 """A path, a pattern, a URL, `-` for standard input, or records in memory, such as a DataFrame."""
@@ -39,11 +37,6 @@ def read(
                 yield record
 
 
-def read_file(path: Path, name: str, options: ReadOptions) -> Iterator[Record | Sitemap]:
-    """The unfiltered records of a downloaded file. `name` is its address."""
-    return Reading(Document(name, lambda: path.open("rb"), options)).records()
-
-
 def sources_of(one: Input, options: ReadOptions, web: Web | None = None) -> list[Source]:
     check_chosen(options.columns)
     if isinstance(one, Source):
@@ -62,4 +55,6 @@ def sources_of(one: Input, options: ReadOptions, web: Web | None = None) -> list
         from serow.producer.databases import Table
 
         return [Table(one, options)]
+    from serow.producer.object_storage import remote_files
+
     return remote_files(one, options)

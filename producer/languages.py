@@ -17,7 +17,7 @@ _CODES = {name: entry[:2] for entry in _NAMES.split() for name in entry[3:].spli
 
 def language_code(written: str) -> str:
     """`es` for `es-CO` or `Spanish`. What is not recognised stays as it was written."""
-    lower = written.lower()
+    lower = written.lower().strip(". ")
     return lower[:2] if re.fullmatch(r"[a-z]{2}([-_]\w+)*", lower) else _CODES.get(lower, written)
 
 

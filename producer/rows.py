@@ -10,8 +10,9 @@ from urllib.parse import urljoin
 from serow.pipeline.articles import Article
 from serow.pipeline.errors import SerowError
 from serow.pipeline.urls import canonical_url, host_of, is_page
-from serow.producer.cleaning import as_prose, as_value, as_words, portable, ruin
+from serow.producer.cleaning import as_prose, as_value, as_words, portable
 from serow.producer.columns import CONTENT, no_content
+from serow.producer.damage import mended, ruin
 from serow.producer.dates import needs_order, read_date, settle_order
 from serow.producer.decoding import LOST
 from serow.producer.languages import language_code
@@ -141,7 +142,7 @@ class Rows:
             url=url or None,
             title=" ".join(title.split()),
             text=text,
-            source=as_value(source) or host,
+            source=mended(as_value(source)) or host,
             language=language_code(language) if (language := as_value(language)) else None,
             partial=not is_whole and (has_page or not (title or text)),
             extra={name: portable(row.values[at]) for name, at in layout.others} if layout.others else {},

@@ -20,7 +20,7 @@ from serow.producer.records import (
 )
 from serow.producer.streams import BLOCK, Document
 
-_SPACE = re.compile(r"(?:[\s,\ufeff\x1e]+|(?://|#|```).*\n|```)*")
+_SPACE = re.compile(r"(?:[\s,\ufeff\x1e]+|(?://|#).*|```\w*)*+")
 _FIRST_KEY = re.compile(r'\{\s*("[^"]*")')
 _HALF_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -31,6 +31,7 @@ class Walk:
     def __init__(self, document: Document, text: IO[str]) -> None:
         self._document, self._text = document, text
         self._buffer, self._at, self._line = "", 0, 1
+        self._is_read = False
 
     def items(self) -> Iterator[Item]:
         try:
@@ -71,33 +72,31 @@ class Walk:
             yield from records_in(self._document, line, value)
 
     def _object(self, depth: int) -> Iterator[Item]:
-        line, members, is_wrapper = self._line, dict[str, Any](), False
+        line, members, is_wrapper, has_text = self._line, dict[str, Any](), False, False
         self._take("{")
         while not self._take("}"):
             name = self._decode()
             if not isinstance(name, str) or not self._take(":"):
                 raise self._error("it is not valid JSON")
-            if (
-                name in LISTS
-                and not ("columns" in members or self._has_text(members))
-                and self._next() in "[{"
-            ):
+            has_text = has_text or "text" in find_fields([name], self._document.options.columns)
+            if name in LISTS and not (has_text or "columns" in members) and self._next() in "[{":
                 is_wrapper = True
                 yield from self._value(depth + 1)
             else:
                 members[name] = self._decode()
-        if (members and not is_wrapper) or self._has_text(members):
+        if (members and not is_wrapper) or has_text:
             yield from records_in(self._document, line, members)
-
-    def _has_text(self, members: dict[str, Any]) -> bool:
-        return "text" in find_fields(list(members), self._document.options.columns)
 
     def _next(self) -> str:
         """The next character that matters, or nothing at the end."""
         while True:
-            self._move(_SPACE.match(self._buffer, self._at).end())  # type: ignore[union-attr]
-            if self._at < len(self._buffer) or not self._fill():
-                return self._buffer[self._at : self._at + 1]
+            end = _SPACE.match(self._buffer, self._at).end()  # type: ignore[union-attr]
+            if end - self._at > MOST_RECORD_BYTES:
+                raise self._error(TOO_LARGE)
+            # A comment, or the mark that opens one, may go on past the buffer's end.
+            if end < len(self._buffer) - 2 or not self._fill():
+                self._move(end)
+                return self._buffer[end : end + 1]
 
     def _take(self, mark: str) -> bool:
         if is_there := self._next() == mark:
@@ -128,8 +127,10 @@ class Walk:
         return value
 
     def _fill(self) -> bool:
-        if more := self._text.read(max(4 * BLOCK, len(self._buffer) - self._at)):
+        wanted = max(4 * BLOCK, len(self._buffer) - self._at)
+        if more := "" if self._is_read else self._text.read(wanted):
             self._buffer, self._at = self._buffer[self._at :] + more, 0
+        self._is_read = len(more) < wanted
         return bool(more)
 
     def _move(self, to: int) -> None:

@@ -12,14 +12,7 @@ from serow.producer.cleaning import portable
 from serow.producer.decoding import MARK_LOST
 from serow.producer.formats.json_values import LISTS, records_in, tolerant
 from serow.producer.formats.json_walk import Walk
-from serow.producer.records import (
-    MOST_RECORD_BYTES,
-    TOO_DEEP,
-    TOO_LARGE,
-    Item,
-    Rejected,
-    place_in,
-)
+from serow.producer.records import MOST_RECORD_BYTES, TOO_DEEP, TOO_LARGE, Item, Rejected, place_in
 from serow.producer.streams import Document
 
 _WRAPPER = re.compile(rf'"({"|".join(LISTS)})"\s*:\s*[\[{{]')

@@ -22,7 +22,7 @@ def checked(document: Document, blocks: Iterable[str]) -> Iterator[str]:
     for number, block in enumerate(blocks):
         if is_before_root:
             prologue, *rest = re.split(r"<(?:\w+:)?(?:rss|feed|RDF|urlset|sitemapindex)\b", block, maxsplit=1)
-            if "<!ENTITY" in carried + prologue or re.search(r"<!DOCTYPE[^>\[]*\[", carried + prologue):
+            if "<!ENTITY" in carried + prologue or re.search(r"<!DOCTYPE[^<>\[]*+\[", carried + prologue):
                 raise SerowError(
                     f"{document.name} declares XML entities, which Serow never expands. Remove its DOCTYPE."
                 )

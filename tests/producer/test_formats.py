@@ -15,7 +15,7 @@ from warcio import StatusAndHeaders, WARCWriter
 
 from serow.app import SerowError
 from serow.producer.documents import parse
-from serow.producer.formats import warcs
+from serow.producer.formats import json_walk, warcs
 from serow.producer.records import MOST_RECORD_BYTES, Dropped, Rejected, Sitemap
 from tests.producer.reading import articles, records, save, texts
 
@@ -64,6 +64,13 @@ def test_a_long_json_list_is_read_across_its_blocks():
     rows = [{"text": f"{number} {'é' * 500}", "n": 10**number} for number in range(15)] * 40
     found = articles(save("a.json", json.dumps({"articles": rows, "total": 600})))
     assert [{"text": one.text} | one.extra for one in found] == rows
+
+
+@pytest.mark.parametrize("block", range(1, 7))
+def test_json_reads_the_same_wherever_its_blocks_end(block, monkeypatch):
+    monkeypatch.setattr(json_walk, "BLOCK", block)
+    document = f'// saved today\n```json\n{{"total": -1.5e10, # all\n"items": {json.dumps(ROWS)}}}\n```'
+    assert texts(save("a.json", document)) == TEXTS
 
 
 def test_bad_lines_are_rejected_and_odd_characters_mended():

@@ -45,6 +45,10 @@ SAVED = {
     "nepali in full": table(("id", "समाचारको शीर्षक", "समाचार", "प्रकाशित मिति")).encode(),
     "nul": table().replace("árboles", "árbo\0les").encode(),
     "garbled": table().encode().decode("cp1252").encode(),
+    "garbled header": table(("Id", "Título", "Texto", "Fecha de publicación"))
+    .encode()
+    .decode("cp1252")
+    .encode(),
     "loose accents": table().replace("ó", "o\u0301").encode(),
 }
 

@@ -1,0 +1,52 @@
+"""The text of a cell that may hold HTML."""
+
+import html
+import re
+
+_BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|blockquote|figure|figcaption|section|article|pre|dd|dt"
+_INLINE = "a|b|i|u|s|em|strong|span|img|font|sup|sub|td|th|script|style|iframe|html|body|small|code|mark"
+# Prose has "a<b and c>d", so only a known tag with well-formed attributes is taken for markup.
+_MARKUP = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s*/?>|\s+[\w:-]+\s*=)|<!--", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+
+
+def without_html(text: str) -> str:
+    if text.startswith("&lt;") and text.endswith("&gt;"):
+        text = html.unescape(text)
+    if "<" in text and _MARKUP.search(text):
+        return _without_markup(text)
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _without_markup(markup: str) -> str:
+    """The text of a piece of HTML, a paragraph to a line."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
+    text: str = etree.fromstring(markup.encode(errors="replace"), parser)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+class _Paragraphs:
+    """Takes the parser's events. No tree is built, so no depth of nesting loses text."""
+
+    _BREAKS = dict.fromkeys(_BLOCKS.split("|"), "\n") | {"td": " ", "th": " "}
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._is_hidden = False
+
+    def start(self, tag: str, _: object = None) -> None:
+        self._parts.append(self._BREAKS.get(tag, ""))
+        self._is_hidden = tag in ("script", "style", "iframe")
+
+    def end(self, tag: str) -> None:
+        self._parts.append(self._BREAKS.get(tag, ""))
+        self._is_hidden = False
+
+    def data(self, text: str) -> None:
+        if not self._is_hidden:
+            self._parts.append(text)
+
+    def close(self) -> str:
+        return "".join(self._parts)
