@@ -12,7 +12,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from serow.app.wording import dollars as dollars
 from serow.app.wording import shorten
 
 out = Console(markup=False, highlight=False, emoji=False)

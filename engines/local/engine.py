@@ -73,9 +73,8 @@ class LocalEngine:
             groups = await self._turns.take(desk, by_language, unlabelled or sample, standing)
 
         async def model_for(language: str, texts: list[Text]) -> str:
-            if language not in standing and not (
-                unlabelled and len(texts) >= smallest_sample(lesson, is_trial)
-            ):
+            can_adapt = unlabelled and len(texts) >= smallest_sample(lesson, is_trial)
+            if language not in standing and not can_adapt:
                 language, texts = UNADAPTED, []
             if language in standing:
                 return standing[language]

@@ -104,7 +104,8 @@ def rerun(
 
 
 def _confirm(serow: "Serow", inputs: list[str], reading: "ReadOptions", asking: "AskingKeywords") -> None:
-    from serow.app.cli.estimates import can_be_read_twice, confirm_cost
+    from serow.app.cli.estimates import confirm_cost
+    from serow.app.rereading import can_be_read_twice
 
     if can_be_read_twice(inputs):
         confirm_cost(serow, asking, lambda: serow.estimate(*inputs, reading=reading, **asking))
