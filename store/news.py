@@ -59,4 +59,4 @@ def news_of(
     failures = sum(one.total for one in count_by(connection, topic, "label", ()) if one.value == "failed")
     newest = select(entries).where(*within, new).order_by((its.key + 0).desc()).limit(limit)
     groups = by_story(Entry(*row) for row in connection.execute(newest))
-    return News(topic, load_items(connection, groups, early), *list(counts), failures)
+    return News._make((topic, load_items(connection, groups, early), *counts, failures))
