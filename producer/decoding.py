@@ -47,7 +47,8 @@ def detect_encoding(sample: bytes, charset: str | None = None) -> str:
 
 def check_unmixed(name: str, sample: bytes) -> None:
     """Refuse what was detected as an older encoding, but would be garbled in part if it were read so."""
-    if _IN_UTF8.search(sample):
+    # A site's feed cannot be corrected by its reader, and its garbled entries are mended one by one.
+    if _IN_UTF8.search(sample) and not _DECLARED.match(sample):
         raise SerowError(
             f"{name} mixes UTF-8 with other bytes. "
             "With --encoding utf-8, Serow names the records that have them, and reads the rest."

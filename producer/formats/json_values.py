@@ -37,7 +37,10 @@ def _held(document: Document, value: dict[str, Any]) -> list[Any] | None:
         return None
     chosen = document.options.columns
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
+        names = value["columns"]
+        return [
+            dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]
+        ]
     if len(nested) == len(value) and all(isinstance(one, dict) for one in value.values()):
         if has_content(list(value), chosen) and not any("rendered" in one for one in value.values()):
             # pandas writes a frame column by column.

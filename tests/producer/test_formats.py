@@ -46,6 +46,7 @@ def test_compression_is_known_by_content_and_may_have_several_parts(packer):
         json.dumps({"status": "ok", "articles": ROWS}),
         json.dumps({"response": {"docs": ROWS}}, indent=1),
         json.dumps({"noticias": ROWS}),
+        json.dumps({"columns": ["id", "text"], "data": ROWS}),
         json.dumps({"hits": {"hits": [{"_id": "x", "_source": row} for row in ROWS]}}),
         json.dumps({"a": ROWS[0], "b": ROWS[1]}),
         "".join(json.dumps(row, indent=2) for row in ROWS),
@@ -232,6 +233,11 @@ def test_a_broken_byte_costs_a_line_of_json_and_one_letter_of_a_page(caplog):
 def test_a_servers_word_on_the_encoding_holds_unless_the_page_is_unicode(saved, header):
     [story] = parse(page("Тигр").encode(saved), "https://a.example/1", charset=header)
     assert story.title == "Тигр"
+
+
+def test_an_entry_in_utf8_does_not_stop_a_latin_feed():
+    feed = RSS.encode("latin-1").replace(b"Whole", "Sequía".encode())
+    assert [one.title for one in parse(feed, "https://a.example/feed")] == ["Cóndor & co", "Sequía"]
 
 
 def test_a_feed_that_is_cut_short_says_so():
