@@ -1,7 +1,6 @@
 """Results as files."""
 
-import csv
-import io
+import codecs
 import secrets
 import shutil
 import tempfile
@@ -37,12 +36,9 @@ def write_jsonl(given: Rows, file: BinaryIO, known: Columns) -> None:
 def write_csv(given: Rows, file: BinaryIO, known: Columns) -> None:
     """With a byte order mark, without which Excel misreads all but ASCII."""
     with _table(given, known) as (columns, batches):
-        text = io.TextIOWrapper(file, "utf-8", newline="")
-        text.write("\ufeff")
-        writer = csv.writer(text)
-        writer.writerow(map(_csv_cell, columns))
-        writer.writerows(map(_csv_cell, map(row.get, columns)) for row in chain.from_iterable(batches))
-        text.detach()
+        rows = (map(row.get, columns) for row in chain.from_iterable(batches))
+        file.write(codecs.BOM_UTF8)
+        file.writelines(f"{','.join(map(_csv_cell, cells))}\r\n".encode() for cells in chain([columns], rows))
 
 
 def write_xlsx(given: Rows, file: BinaryIO, known: Columns) -> None:
@@ -179,7 +175,12 @@ def _sheet_text(value: Any) -> str:
     return text
 
 
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, str):
-        return f"'{value}" if value.startswith(FORMULA_STARTS) else value
-    return _as_text(value) if isinstance(value, (dict, list)) else value
+def _csv_cell(value: Any) -> str:
+    """As the `csv` module writes it, which goes letter by letter and takes several times as long."""
+    if not isinstance(value, (str, dict, list)):
+        return "" if value is None else str(value)
+    if (text := _as_text(value)).startswith(FORMULA_STARTS):
+        text = f"'{text}"
+    if "," in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text

@@ -64,6 +64,13 @@ def test_csv_opens_in_excel_and_holds_no_formula(laptop):
     assert rows[0]["'=name"] == "-3"
 
 
+def test_csv_is_what_the_standard_library_would_write():
+    cells = ["a,b", 'say "hi"', "two\nlines", "a\rb", " padded ", "", None, True, -3, 1e-7, "बाघ"]
+    write_rows([row := {f"a, {at}": cell for at, cell in enumerate(cells)}], Path("rows.csv"))
+    csv.writer(expected := io.StringIO()).writerows([row, cells])
+    assert Path("rows.csv").read_bytes() == expected.getvalue().encode("utf-8-sig")
+
+
 def test_a_workbook_holds_text_as_text(laptop):
     odd = {"title": "गैँडा", "id": "007", "text": "x" * 40_000, "extra": {"big": 10**17 + 1, "tags": ["a"]}}
     plant(laptop, odd, *({"title": one} for one in FORMULAS))
