@@ -225,7 +225,11 @@ def current_of(topic: str, subjects: Collection[int]) -> list[ColumnElement[bool
 
 
 def count_results(connection: Connection, selection: Selection) -> int:
-    query = select(func.count()).select_from(joined).where(*selection.conditions())
+    # Articles are most of the database, and only a date needs them.
+    bare = outcomes.join(jobs, jobs.c.id == outcomes.c.job_id).outerjoin(reviews, its_review)
+    query = (
+        select(func.count()).select_from(joined if selection.since else bare).where(*selection.conditions())
+    )
     if selection.run is not None:
         query = query.where(outcomes.c.job_id.in_(_jobs_of(selection.run)))
     return connection.execute(query).scalar_one()
