@@ -4,8 +4,9 @@ from sqlalchemy import Connection, text
 
 GROWTH = 4
 
+_GROWING = "work, answers, outcomes, slips, screen_scores, likenesses, likeness_bands"
 _OUTGROWN = text(
-    "SELECT relname FROM pg_class WHERE oid IN ('work'::regclass, 'answers'::regclass, 'outcomes'::regclass) "
+    f"SELECT relname FROM pg_class WHERE oid = ANY ('{{{_GROWING}}}'::regclass[]) "
     "AND pg_relation_size(oid) / 8192 > :growth * (relpages + 4)"
 ).bindparams(growth=GROWTH)
 
