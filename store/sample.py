@@ -4,6 +4,7 @@ import msgspec
 from sqlalchemy import Connection, select, update
 
 from serow.pipeline.options import RunOptions
+from serow.store.entries import clear_catalogue
 from serow.store.schema import jobs, outcomes, runs
 
 SAMPLE = "the bundled sample"
@@ -18,4 +19,6 @@ def has_own_work(connection: Connection) -> bool:
 def retire_sample(connection: Connection) -> None:
     its_jobs = select(jobs.c.id).join(runs, runs.c.id == jobs.c.run_id).where(runs.c.inputs == SAMPLE)
     if job_ids := connection.scalars(its_jobs).all():
-        connection.execute(update(outcomes).where(outcomes.c.job_id.in_(job_ids)).values(is_current=False))
+        current = (outcomes.c.job_id.in_(job_ids), outcomes.c.is_current)
+        if connection.execute(update(outcomes).where(*current).values(is_current=False)).rowcount:
+            clear_catalogue(connection)

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-METHOD = 4
+METHOD = 5
 """Raise it with any change to what the engine answers, so that older answers and models are not reused."""
 # About a third of a second for the encoder, so that Ctrl-C and urgent work never wait long.
 BATCH_CHARACTERS = 4_000

@@ -1,5 +1,7 @@
 """An extractive summary: the article's own three most telling sentences, whatever the topic."""
 
+import unicodedata
+
 import numpy as np
 
 from serow.engines.local.ngrams import BUCKETS, count_ngrams
@@ -15,7 +17,8 @@ def summarize(title: str, text: str) -> str:
     """Prefers early sentences that share rare words with the title and the rest, and repeats little."""
     opening = text.replace("\ufeff", "").lstrip()
     found = split_sentences(opening[:OPENING_CHARACTERS])
-    if len(opening) > OPENING_CHARACTERS and len(found) > 1:
+    # A teaser may break off mid-word, as the opening of a long text does.
+    if len(found) > 1 and (len(opening) > OPENING_CHARACTERS or _is_unfinished(found)):
         found.pop()
     sentences = list(dict.fromkeys(" ".join(sentence.split()) for sentence in found))
     if len(sentences) <= SUMMARY_SENTENCES:
@@ -37,3 +40,7 @@ def summarize(title: str, text: str) -> str:
         chosen.append(max((at for at in range(len(grams)) if at not in chosen), key=merit))
         unsaid[grams[chosen[-1]]] /= 2
     return " ".join(sentences[at] for at in sorted(chosen))
+
+
+def _is_unfinished(sentences: list[str]) -> bool:
+    return len(sentences) > SUMMARY_SENTENCES and not unicodedata.category(sentences[-1][-1]).startswith("P")

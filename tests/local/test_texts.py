@@ -78,6 +78,8 @@ def test_a_summary_is_three_of_the_articles_sentences_without_the_furniture():
     )
 
     assert summarize("Survey counts snow leopards", text) == " ".join(story)
+    teaser = f"{' '.join(story)} The winter survey counts snow leopards in the upper valley, where snow leopa"
+    assert summarize("Survey counts snow leopards", teaser) == " ".join(story)
 
 
 def test_ngrams_ignore_case_spacing_and_unicode_form():
