@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, exists, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select, update
 
 from serow.pipeline.copies import Originals, bands
 from serow.pipeline.questions import Answer
@@ -99,9 +99,14 @@ def _through(connection: Connection, run_id: int) -> int:
 
 
 def _waiting_copies(connection: Connection, job: Job, originals: Sequence[int]) -> Sequence[int]:
-    is_waiting = exists().where(work.c.article_id == likenesses.c.article_id, held.is_held(job.id, "copy"))
     theirs = (likenesses.c.run_id == job.run_id, likenesses.c.original_id.in_(originals))
-    return connection.scalars(select(likenesses.c.article_id).where(*theirs, is_waiting).limit(PAGE)).all()
+    return connection.scalars(select(likenesses.c.article_id).where(*theirs, _waits(job)).limit(PAGE)).all()
+
+
+def _waits(job: Job) -> ColumnElement[bool]:
+    """Of a row of `likenesses`, whether its article has yet to inherit."""
+    its_work = (work.c.job_id == job.id, work.c.article_id == likenesses.c.article_id)
+    return select(work.c.state).where(*its_work).scalar_subquery() == "copy"
 
 
 def _inherit(connection: Connection, job: Job, copies: Sequence[int]) -> None:
@@ -113,8 +118,7 @@ def _inherit(connection: Connection, job: Job, copies: Sequence[int]) -> None:
             articles.c.id == outcomes.c.article_id,
             likenesses.c.run_id == job.run_id,
             likenesses.c.original_id == outcomes.c.article_id,
-            work.c.article_id == likenesses.c.article_id,
-            held.is_held(job.id, "copy"),
+            _waits(job),
         )
     ).all()
     by_status: dict[str, dict[int, Row[Any]]] = defaultdict(dict)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Index, and_, exists, func, insert, select, text, update
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, insert, select, text, update
 
 from serow.pipeline.options import RunOptions
 from serow.pipeline.screening.progress import Screened
@@ -12,15 +12,13 @@ from serow.pipeline.stages import Verdict
 from serow.store.leases import LEASE_SECONDS
 from serow.store.outcomes import Ending, take_numbers
 from serow.store.runs import has_open_work
-from serow.store.schema import articles, chunks, jobs, only, runs, work
+from serow.store.savings import HELD
+from serow.store.schema import articles, chunks, jobs, runs, work
 from serow.store.sql import NOW
 
 STAGE = "hold"
 
 Held = Literal["unmatched", "copy", "unscreened"]
-# Queries spell it as the partial index does, so that the planner sees the match.
-_HELD = "state IN ('unmatched', 'copy', 'unscreened')"
-Index("work_held", work.c.job_id, work.c.state, work.c.article_id, **only(_HELD))
 
 
 def _is_leased(run_id: int | ColumnElement[int]) -> ColumnElement[bool]:
@@ -34,19 +32,21 @@ _UNTENDED = select(runs.c.id, runs.c.options).where(
 
 
 def is_held(job_id: int | ColumnElement[int], state: Held) -> ColumnElement[bool]:
-    return and_(text(f"work.{_HELD}"), work.c.job_id == job_id, work.c.state == state)
+    return and_(text(f"work.{HELD}"), work.c.job_id == job_id, work.c.state == state)
 
 
 def has_held(connection: Connection, run_id: int, state: Held) -> bool:
-    its_jobs = select(jobs.c.id).where(jobs.c.run_id == run_id, exists().where(is_held(jobs.c.id, state)))
-    return connection.scalar(its_jobs.limit(1)) is not None
+    # In order, so that PostgreSQL looks each job up, and does not read the whole index in search of a state.
+    first = select(work.c.article_id).where(is_held(jobs.c.id, state)).order_by(work.c.article_id).limit(1)
+    return bool(connection.scalar(select(func.count(first.scalar_subquery())).where(jobs.c.run_id == run_id)))
 
 
 def move(
     connection: Connection, job_id: int, article_ids: Sequence[int], before: Held, after: str
 ) -> list[int]:
     """Returns those that were moved."""
-    these = (work.c.job_id == job_id, work.c.article_id.in_(article_ids), work.c.state == before)
+    # As an expression, the state cannot lure a planner with stale statistics to read all work that is in it.
+    these = (work.c.job_id == job_id, work.c.article_id.in_(article_ids), work.c.state + "" == before)
     return list(
         connection.scalars(update(work).where(*these).values(state=after).returning(work.c.article_id))
     )

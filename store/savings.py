@@ -31,6 +31,10 @@ def _key(name: str) -> Column[int]:
     return Column(name, BigInteger, primary_key=True, autoincrement=False)
 
 
+# Queries spell it as the partial index does, so that the planner sees the match.
+HELD = "state IN ('unmatched', 'copy', 'unscreened')"
+Index("work_held", work.c.job_id, work.c.state, work.c.article_id, **only(HELD))
+
 screens = Table(
     "screens",
     metadata,

@@ -69,7 +69,10 @@ def originals(connection: Connection, job: Job, after: int) -> Page:
 def unscored(connection: Connection, job_id: int, first: int, last: int) -> set[int]:
     """The ids of the held articles in this range that have no score."""
     these = (held.is_held(job_id, "unscreened"), work.c.article_id.between(first, last))
-    return set(connection.scalars(select(work.c.article_id).where(*these, ~exists().where(_its_score(work)))))
+    scored = select(screen_scores.c.article_id).where(
+        screen_scores.c.job_id == job_id, screen_scores.c.article_id.between(first, last)
+    )
+    return set(connection.scalars(select(work.c.article_id).where(*these).except_(scored)))
 
 
 def to_send(connection: Connection, job_id: int, state: Screening, after: int) -> Page:
@@ -117,12 +120,10 @@ def screen_out(connection: Connection, job: Job, article_ids: Sequence[int], bef
 
 
 def _originals(job: Job) -> tuple[ColumnElement[bool], ...]:
-    is_copy = exists().where(
-        likenesses.c.run_id == job.run_id,
-        likenesses.c.article_id == work.c.article_id,
-        likenesses.c.original_id.is_not(None),
+    original = select(likenesses.c.original_id).where(
+        likenesses.c.run_id == job.run_id, likenesses.c.article_id == work.c.article_id
     )
-    return work.c.job_id == job.id, ~is_copy
+    return work.c.job_id == job.id, original.scalar_subquery().is_(None)
 
 
 def _asked(job_id: int) -> tuple[ColumnElement[bool], ...]:
@@ -132,7 +133,7 @@ def _asked(job_id: int) -> tuple[ColumnElement[bool], ...]:
 def _held_page(connection: Connection, job_id: int, after: int, which: Any) -> Page:
     query = (
         select(work.c.article_id, work.c.content)
-        .outerjoin(screen_scores, _its_score(work))
+        .outerjoin(screen_scores, _its_score(work) & (screen_scores.c.article_id > after))
         .where(held.is_held(job_id, "unscreened"), work.c.article_id > after, which)
     )
     return connection.execute(query.order_by(work.c.article_id).limit(PAGE)).all()
