@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
+import httpx2
 import openai
 from openai.types import Batch
 from yarl import URL
@@ -42,6 +43,8 @@ class Remote:
             timeout=openai.Timeout(CALL_SECONDS, connect=CONNECT_SECONDS),
             http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )
+        # The SDK would tell any endpoint the account's ids from the environment. Chat calls name none.
+        self._client.organization = self._client.project = None
 
     def upload(self, name: str, calls: Iterable[tuple[bytes, bytes]]) -> str:
         """From ids and bodies to the file's id."""
@@ -116,7 +119,8 @@ class Remote:
             yield
         except openai.APIStatusError as error:
             raise self.meaning(error.status_code, error.body) from None
-        except openai.APIConnectionError:
+        # The SDK does not wrap an error in the midst of a download.
+        except (openai.APIConnectionError, httpx2.RequestError):
             raise Unreachable(f"Cannot reach {self.name}.") from None
         # The SDK hands over a page of HTML as a string, where an object is expected.
         except (openai.OpenAIError, AttributeError, ValueError):
