@@ -42,7 +42,12 @@ def run_flower(settings: Settings, host: str, port: int) -> None:
 
     flower = Flower(capp=SerowCelery(settings), options=options, **web_settings)
     REGISTRY.register(LedgerMetrics(Database(settings.db)))
-    log.info("Flower is at http://%s:%d", host, flower.start_http_server())
+    try:
+        log.info("Flower is at http://%s:%d", host, flower.start_http_server())
+    except OSError as error:
+        raise SerowError(
+            f"Cannot listen at {host}:{port}: {error.strerror}. Check --host and --port."
+        ) from None
     try:
         flower.start()
     finally:

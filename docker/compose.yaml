@@ -1,8 +1,10 @@
 name: serow
 
-x-places: &places
+x-settings: &settings
   SEROW_DB: postgresql://serow:${POSTGRES_PASSWORD:?copy env.example to .env and fill it in}@postgres:5432/serow
   SEROW_BROKER: redis://:${REDIS_PASSWORD:?copy env.example to .env and fill it in}@redis:6379/0
+  SEROW_BUDGET: ${SEROW_BUDGET:-}
+  SEROW_PRICES: ${SEROW_PRICES:-}
 
 x-serow: &serow
   build:
@@ -19,6 +21,8 @@ services:
     restart: unless-stopped
     # Each worker holds up to six connections.
     command: [postgres, -c, max_connections=300]
+    # Parallel queries and vacuums need more than the 64 MB that a container gets.
+    shm_size: 256mb
     environment:
       POSTGRES_USER: serow
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
@@ -49,7 +53,7 @@ services:
     # Longer than the 25 s that a stopping worker gives its calls in flight.
     stop_grace_period: 40s
     environment:
-      <<: *places
+      <<: *settings
       SEROW_METRICS_HOST: 0.0.0.0
       SEROW_METRICS_PORT: "9808"
       OPENAI_API_KEY: ${OPENAI_API_KEY:-}
@@ -65,7 +69,7 @@ services:
     restart: unless-stopped
     command: [flower, --host, 0.0.0.0, --port, "5555"]
     environment:
-      <<: *places
+      <<: *settings
       SEROW_FLOWER_LOGIN: ${SEROW_FLOWER_LOGIN:?copy env.example to .env and fill it in}
     ports: ["127.0.0.1:5555:5555"]
     healthcheck:
@@ -79,7 +83,7 @@ services:
     profiles: [producer]
     command: [demo]
     environment:
-      <<: *places
+      <<: *settings
       NEWSAPI_KEY: ${NEWSAPI_KEY:-}
     volumes: ["${DATA:-./data}:/data:ro"]
 

@@ -1,17 +1,33 @@
 """Prometheus metrics for what Flower lacks."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from prometheus_client import CollectorRegistry, Metric, start_http_server
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily as Count
+from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 from sqlalchemy.exc import SQLAlchemyError
 
 from serow.engines.chat.endpoint import Traffic
+from serow.store.batches import waiting_calls
 from serow.store.database import Database
-from serow.store.totals import Totals, totals
+from serow.store.totals import totals
 from serow.workers.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+# Each is a field of `Totals`.
+LEDGER_METRICS = (
+    (Gauge, "backlog", "state", "Articles without an outcome, by their run's state."),
+    (Gauge, "runs", "state", "Runs by state."),
+    (Gauge, "failures", "cause", "Failed articles that have not been retried."),
+    (Count, "answers", "stage", "Articles that a stage has answered for."),
+    (Count, "calls", "stage", "Replies that were billed."),
+    (Count, "tokens", "kind", "Tokens that were billed."),
+    (Count, "cost_usd", "stage", "What the calls with a known price cost."),
+)
 
 
 class LedgerMetrics(Collector):
@@ -23,41 +39,20 @@ class LedgerMetrics(Collector):
     def collect(self) -> Iterator[Metric]:
         try:
             with self._database.read() as connection:
-                found = totals(connection)
+                found, batches = totals(connection), waiting_calls(connection)
         except SQLAlchemyError:
             found = None
-        yield GaugeMetricFamily("serow_database_up", "Whether the database answers.", found is not None)
-        if found:
-            yield from _ledger_metrics(found)
-
-
-def _ledger_metrics(found: Totals) -> Iterator[Metric]:
-    tables = (
-        (
-            GaugeMetricFamily,
-            "backlog",
-            "Articles without an outcome, by their run's state.",
-            "state",
-            found.backlog,
-        ),
-        (GaugeMetricFamily, "runs", "Runs by state.", "state", found.runs),
-        (
-            GaugeMetricFamily,
-            "failures",
-            "Failed articles that have not been retried.",
-            "cause",
-            found.failures,
-        ),
-        (CounterMetricFamily, "answers", "Articles that a stage has answered for.", "stage", found.answers),
-        (CounterMetricFamily, "calls", "Replies that were billed.", "stage", found.calls),
-        (CounterMetricFamily, "tokens", "Tokens that were billed.", "kind", found.tokens),
-        (CounterMetricFamily, "cost_usd", "What the calls with a known price cost.", "stage", found.cost_usd),
-    )
-    for kind, name, meaning, label, values in tables:
-        metric = kind(f"serow_{name}", meaning, labels=[label])
-        for key, value in values.items():
-            metric.add_metric([key], value)
-        yield metric
+        yield Gauge("serow_database_up", "Whether the database answers.", found is not None)
+        if not found:
+            return
+        yield Gauge(
+            "serow_batched_calls", "Calls in open batches.", sum(calls for _, calls in batches.values())
+        )
+        for kind, name, label, meaning in LEDGER_METRICS:
+            metric = kind(f"serow_{name}", meaning, labels=[label])
+            for key, value in getattr(found, name).items():
+                metric.add_metric([key], value)
+            yield metric
 
 
 class EndpointMetrics(Collector):
@@ -68,11 +63,11 @@ class EndpointMetrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         names = ["model", "endpoint"]
-        replies = CounterMetricFamily("serow_replies", "Responses by HTTP status.", labels=[*names, "status"])
-        used = CounterMetricFamily("serow_quota_used", "Charged to the quota.", labels=[*names, "kind"])
-        limit = GaugeMetricFamily("serow_quota_limit", "The quota for a minute.", labels=[*names, "kind"])
-        flying = GaugeMetricFamily("serow_calls_in_flight", "Calls awaiting a reply.", labels=names)
-        is_up = GaugeMetricFamily("serow_endpoint_up", "Whether the endpoint answers.", labels=names)
+        replies = Count("serow_replies", "Responses by HTTP status.", labels=[*names, "status"])
+        used = Count("serow_quota_used", "Charged to the quota.", labels=[*names, "kind"])
+        limit = Gauge("serow_quota_limit", "The quota for a minute.", labels=[*names, "kind"])
+        flying = Gauge("serow_calls_in_flight", "Calls awaiting a reply.", labels=names)
+        is_up = Gauge("serow_endpoint_up", "Whether the endpoint answers.", labels=names)
         for where, group in self._traffic().items():
             for status, count in sum((Counter(one.statuses) for one in group), Counter[int]()).items():
                 replies.add_metric([*where, str(status)], count)
@@ -97,4 +92,11 @@ def serve_metrics(runtime: Runtime, host: str, port: int) -> None:
     registry = CollectorRegistry()
     registry.register(LedgerMetrics(runtime.database))
     registry.register(EndpointMetrics(runtime))
-    start_http_server(port, host, registry)
+    try:
+        start_http_server(port, host, registry)
+    except OSError as error:
+        log.error(
+            "Cannot serve metrics at %s:%d: %s. Give each worker its own port.", host, port, error.strerror
+        )
+        # For any other exception, Celery logs a traceback.
+        raise SystemExit(2) from None

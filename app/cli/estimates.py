@@ -1,16 +1,18 @@
-"""Showing an estimate, and asking before a dear run."""
+"""Showing an estimate or the books, and asking before a dear run."""
 
 import math
 import sys
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 
 from serow.app.api import Serow
 from serow.app.asking import AskingKeywords
+from serow.app.books import Books
 from serow.app.cli.terminal import confirm, err, plain, table
-from serow.app.rereading import can_be_read_twice as can_be_read_twice
 from serow.app.wording import dollars
 from serow.pipeline.limits import in_dollars
 from serow.pipeline.options import RunOptions
@@ -21,6 +23,14 @@ if TYPE_CHECKING:
 DEAR_USD = 3
 MANY_REQUESTS = 10_000
 """What counts as dear where the price is unknown."""
+COUNTS = {
+    "calls": "Calls",
+    "prompt_tokens": "Prompt",
+    "cached_tokens": "Cached",
+    "cache_write_tokens": "Written",
+    "reply_tokens": "Reply",
+    "reasoning_tokens": "Reasoning",
+}
 
 
 def show_estimate(found: "Estimate", console: Console) -> None:
@@ -50,6 +60,24 @@ def show_estimate(found: "Estimate", console: Console) -> None:
         notes.append(f"The pilot made {found.pilot.calls:,} calls: {dollars(found.pilot.cost_usd)}.")
     for note in (*notes, "Assumptions:", *(f"- {one}" for one in found.assumptions)):
         console.print(plain(note), soft_wrap=True)
+
+
+def show_books(books: Books, console: Console) -> None:
+    """A table for each run and topic, without its empty columns, so that no figure is folded."""
+    for (run, topic), group in groupby(books.lines, attrgetter("run", "topic")):
+        lines = list(group)
+        shown = {name: heading for name, heading in COUNTS.items() if any(map(attrgetter(name), lines))}
+        rows = (
+            (line.stage, *(f"{getattr(line, name):,}" for name in shown), dollars(line.cost_usd))
+            for line in lines
+        )
+        console.print(plain(f"Run {run}, {topic}", "bold"))
+        console.print(table(("Stage", *shown.values(), "Cost"), rows))
+        console.line()
+    doubt = f", and at most {dollars(books.unconfirmed_usd)} unconfirmed" if books.unconfirmed_usd else ""
+    console.print(plain(f"In all: {dollars(books.cost_usd)}{doubt}.", "bold"))
+    for name, left in books.left_usd.items():
+        console.print(plain(f"Left of the {name}: {dollars(left)}."))
 
 
 def confirm_cost(serow: Serow, asking: AskingKeywords, estimate: Callable[[], "Estimate"]) -> None:

@@ -30,7 +30,7 @@ def test_workers_of_either_kind_share_a_run_by_stage(cluster, provider):
     }
     assert samples["serow_answers_total", "reflect"] == 40
     assert [value for key, value in samples.items() if key[0] == "serow_replies_total"] == [200]
-    assert samples["serow_backlog", "running"] == 0
+    assert samples["serow_backlog", "running"] == samples["serow_batched_calls",] == 0
     assert sum(value for key, value in samples.items() if key[0] == "serow_cost_usd_total") == pytest.approx(
         provider.bill
     )
@@ -69,3 +69,9 @@ def test_doctor_names_each_fault_and_its_remedy(cluster, provider):
     cluster.redis.stop()
     assert "Cannot reach the broker" in cluster.cli("doctor", status=1).stdout
     assert provider.calls() == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [("worker", "--metrics-port"), ("flower", "--port")])
+def test_a_port_that_is_taken_is_named(command, cluster):
+    assert f"127.0.0.1:{cluster.redis.port}" in cluster.cli(*command, cluster.redis.port, status=2).stderr

@@ -59,35 +59,9 @@ def cost(
     as_json: AsJson = False,
 ) -> None:
     """What was spent, by run, topic and stage, and what is left of the budget."""
-    from serow.app.cli.terminal import out, plain, print_json, table
-    from serow.app.wording import dollars
+    from serow.app.cli.estimates import show_books
+    from serow.app.cli.terminal import out, print_json
 
     with opened(place, create=False) as serow:
         books = serow.books(run)
-    if as_json:
-        print_json(books)
-        return
-    counts = (
-        "calls",
-        "prompt_tokens",
-        "cached_tokens",
-        "cache_write_tokens",
-        "reply_tokens",
-        "reasoning_tokens",
-    )
-    rows = (
-        (
-            line.run,
-            line.topic,
-            line.stage,
-            *(f"{getattr(line, name):,}" for name in counts),
-            dollars(line.cost_usd),
-        )
-        for line in books.lines
-    )
-    headings = ("Run", "Topic", "Stage", "Calls", "Prompt", "Cached", "Written", "Reply", "Reasoning", "Cost")
-    out.print(table(headings, rows))
-    doubt = f", and at most {dollars(books.unconfirmed_usd)} unconfirmed" if books.unconfirmed_usd else ""
-    out.print(plain(f"\nIn all: {dollars(books.cost_usd)}{doubt}.", "bold"))
-    for name, left in books.left_usd.items():
-        out.print(plain(f"Left of the {name}: {dollars(left)}."))
+    print_json(books) if as_json else show_books(books, out)
