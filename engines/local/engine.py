@@ -48,6 +48,7 @@ class LocalEngine:
         self._classifiers = Recent[Classifier](
             REMEMBERED_MODEL_BYTES, lambda one: sum(part.nbytes for part in one)
         )
+        self._loading = asyncio.Lock()
         self._is_closed = False
 
     def signature(self, stage: Stage, topic: Topic) -> bytes:
@@ -134,8 +135,11 @@ class LocalEngine:
         return await _joined(self._turns.take(desk, read, texts[span]) for span in self._batches(texts))
 
     async def _classifier(self, name: str, desk: Desk) -> Classifier:
-        if classifier := self._classifiers.get(name):
-            return classifier
+        # A run's first chunks all want the same models at once.
+        async with self._loading:
+            return self._classifiers.get(name) or self._classifiers.keep(name, await self._load(name, desk))
+
+    async def _load(self, name: str, desk: Desk) -> Classifier:
         saved = await desk.shelf.load(name)
         if not saved.startswith(self._stamp):
             raise Blocked(
@@ -143,8 +147,7 @@ class LocalEngine:
                 "The encoder's files are not those that this run's model was made with. "
                 "Give every worker the same files, or make a new model with `serow retrain`.",
             )
-        classifier = await self._turns.take(desk, Classifier.from_bytes, saved.removeprefix(self._stamp))
-        return self._classifiers.keep(name, classifier)
+        return await asyncio.to_thread(Classifier.from_bytes, saved.removeprefix(self._stamp))
 
     def _batches(self, texts: Sequence[Text]) -> Iterator[slice]:
         """An article's topics are neighbours, and stay in one batch so that it is encoded once."""

@@ -19,7 +19,7 @@ from serow.app.retraining import retrain
 from serow.engines.local.encoder import Encoder
 from serow.engines.local.turns import Turns
 from serow.pipeline.errors import Postponed
-from serow.store import runs
+from serow.store import models, runs
 from serow.store.jobs import load_jobs
 from serow.store.pruning import prune
 from serow.workers.patience import PatientDatabase
@@ -128,10 +128,10 @@ def test_each_language_has_its_own_model_whether_its_run_is_mixed_or_not(floods,
             prune(serow.database, days=0)
             return stored_models(serow, "models"), {one.id: one.confidence for one in serow.results()}
 
-    models, confidences = outcome("apart.db", english, nepali)
+    hashes, confidences = outcome("apart.db", english, nepali)
 
-    assert (len(models), len(confidences)) == (2, 110)
-    assert outcome("mixed.db", nepali + english) == (models, confidences)
+    assert (len(hashes), len(confidences)) == (2, 110)
+    assert outcome("mixed.db", nepali + english) == (hashes, confidences)
 
 
 def test_an_edit_repeats_only_the_stages_that_it_decides(on_sqlite, floods, stories):
@@ -160,6 +160,15 @@ def test_no_passage_is_encoded_twice_for_stages_or_topics(on_sqlite, floods, sam
     assert (status.state, status.done) == ("finished", 80)
     assert answers_by_stage(on_sqlite)["reflect"] > 0
     assert len(encoded) == len(set(encoded)) > 75
+
+
+def test_many_topics_load_each_model_once(on_sqlite, floods, stories, monkeypatch):
+    loaded, load = [], models.load
+    monkeypatch.setattr(models, "load", lambda *asked: loaded.append(asked[1]) or load(*asked))
+    topics = [replace(floods, name=f"t{at}", description=f"Flood {at}.") for at in range(34)]
+
+    assert on_sqlite.run(saved(stories(cinema=10)), topic=topics, model=NGRAMS).done == 340
+    assert len(loaded) == len(set(loaded)) == 34
 
 
 async def test_the_sample_waits_for_the_input(serow, floods, stories):
