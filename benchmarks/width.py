@@ -3,7 +3,8 @@
 python -m benchmarks.width              every scene
 python -m benchmarks.width long topics
 
-The chat model is the simulated provider, whose own time is not counted as CPU.
+The chat model is the simulated provider, whose own time is not counted as CPU. `serow train` is left
+out: its time is PyTorch's, and docs/evaluation.md gives it.
 """
 
 import argparse
@@ -52,30 +53,31 @@ def small(data: Path, provider: RemoteProvider) -> Scene:
     with closing(Site()) as site:
         items = "".join(f"<item><link>{site.publish(at)}</link></item>" for at in range(5))
         site.pages["/feed"] = f"<rss version='2.0'><channel>{items}</channel></rss>"
-        yield "a feed of five pages, a second apart", [f"watch {site.url}/feed --once {CHAT}"]
+        Path("serow.toml").write_text(f'[[sources]]\nurl = "{site.url}/feed"')
+        yield "a feed of five pages, politely spaced", [f"watch --once {CHAT}"]
 
 
 def lines(data: Path, provider: RemoteProvider) -> Scene:
-    write_lines("lines.jsonl", ({"id": one["id"], "title": one["title"]} for one in articles(data, 20_000)))
+    write_lines("lines.jsonl", ({"id": one["id"], "title": one["title"]} for one in articles(data, 10_000)))
     yield (
-        "20,000 one-line items",
+        "10,000 one-line items",
         [
             *("preview lines.jsonl", f"estimate lines.jsonl {CHAT}", f"run lines.jsonl {CHAT}"),
-            *("run lines.jsonl --model local:ngrams", "compare 1 2", "status", "cost", "show 19999"),
+            *("run lines.jsonl --model local:ngrams", "compare 1 2", "status", "cost", "show 9999"),
             *(f"export -o all.{ending}" for ending in ("jsonl", "csv", "xlsx", "parquet")),
             *("digest", f"rerun 1 --sample 500 --no-explain {CHAT}"),
         ],
     )
-    Path("reviews.csv").write_text("id,review\n" + "".join(f"{at},relevant\n" for at in range(0, 20_000, 10)))
-    yield "2,000 reviews", ["import-reviews reviews.csv --topic conservation"]
+    Path("reviews.csv").write_text("id,review\n" + "".join(f"{at},relevant\n" for at in range(0, 10_000, 10)))
+    yield "1,000 reviews", ["import-reviews reviews.csv --topic conservation"]
     with Serow() as serow:
         yield (
-            "20,000 one-line items",
+            "10,000 one-line items",
             [
                 ("status()", serow.status),
                 ("results()", lambda: list(serow.results())),
                 ("changes()", serow.changes),
-                ("show()", partial(serow.show, "19999")),
+                ("show()", partial(serow.show, "9999")),
                 *("backup copy.db", "prune --older-than 0"),
             ],
         )
@@ -92,7 +94,7 @@ def long(data: Path, provider: RemoteProvider) -> Scene:
 
 
 def topics(data: Path, provider: RemoteProvider) -> Scene:
-    sample = list(articles(data, 100))
+    sample = list(articles(data, 60))
     write_lines("news.jsonl", sample)
     for at, one in enumerate(sample[:50]):
         labels = {"relevant": one["text"][-200:], "not_relevant": "The article is about something else."}
@@ -100,7 +102,7 @@ def topics(data: Path, provider: RemoteProvider) -> Scene:
         Path(f"t{at}.toml").write_text(topic_toml(topic), "utf-8")
     Path("serow.toml").write_text(f"topic = {json.dumps([f't{at}' for at in range(50)])}")
     yield (
-        "100 articles, 50 topics",
+        "60 articles, 50 topics",
         [
             *("topic list", f"estimate news.jsonl {CHAT}", "run news.jsonl", f"run news.jsonl {CHAT}"),
             *("status", "show 0", "export", "digest"),
@@ -117,11 +119,11 @@ def files(data: Path, provider: RemoteProvider) -> Scene:
 
 
 def labelled(data: Path, provider: RemoteProvider) -> Scene:
-    rows = [one | {"label": KEYWORD in one["title"]} for one in articles(data, 200)]
+    rows = [one | {"label": KEYWORD in one["title"]} for one in articles(data, 100)]
     write_lines("labelled.jsonl", rows)
     spelling = "labelled.jsonl --model local:ngrams"
     yield (
-        "200 labelled articles",
+        "100 labelled articles",
         [
             *(f"eval {spelling} --folds 5 --html report.html", f"tune {spelling}", f"run {spelling}"),
             *("retrain", f"eval labelled.jsonl --ablate {CHAT}"),
