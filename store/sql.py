@@ -28,10 +28,6 @@ NOW = _Now()
 """Seconds since 1970 on the database's clock, so that workers' own clocks need not agree."""
 
 
-def now(connection: Connection) -> ColumnElement[float]:
-    return NOW
-
-
 class _Numbers(TypeDecorator[Collection[int]]):
     impl, cache_ok = Text, True
 

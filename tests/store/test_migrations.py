@@ -13,10 +13,10 @@ from sqlalchemy import inspect, text
 import serow.store
 from serow.app import SerowError
 from serow.store import upgrades
-from serow.store.creation import MODULES_WITH_TABLES
 from serow.store.database import Database
 from serow.store.schema import metadata
 from serow.store.upgrades import VERSIONS, migrate
+from tests.support.news import news_file
 
 
 def described(connection):
@@ -33,7 +33,9 @@ def described(connection):
     return tables, views, set(connection.execute(text("SELECT * FROM counters, alembic_version")))
 
 
-def test_migrations_build_what_a_new_database_has(db):
+def test_migrations_build_what_a_new_database_has(db, cli):
+    # Made by a process of its own, which has not loaded every module that might declare a table.
+    cli("enqueue", news_file(1), "--db", db)
     for module in pkgutil.walk_packages(serow.store.__path__, "serow.store."):
         importlib.import_module(module.name)
     with Database(db).write() as connection:
@@ -48,14 +50,6 @@ def test_migrations_build_what_a_new_database_has(db):
         # A search index is built from what only one kind of database has, so it is not in the metadata.
         options = {"include_name": lambda name, *_: not (name or "").startswith("search_")}
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
-
-
-def test_a_new_database_gets_the_tables_of_every_module():
-    texts = {path.stem: path.read_text("utf-8") for path in Path(serow.store.__path__[0]).glob("*.py")}
-    assert {name for name, text in texts.items() if "    metadata,\n" in text} == {
-        "schema",
-        *MODULES_WITH_TABLES,
-    }
 
 
 def test_an_older_database_is_migrated_and_a_file_copied_first(db, tmp_path, monkeypatch):
