@@ -5,7 +5,7 @@ from itertools import accumulate
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Exists, LargeBinary, Row, cast, exists, func, select
+from sqlalchemy import Connection, LargeBinary, Row, Select, bindparam, cast, exists, func, select
 
 from serow.pipeline.limits import SharedBudget
 from serow.pipeline.topics import STAGES
@@ -27,6 +27,28 @@ MARGIN = 2
 NEARLY_AS_CHEAP = 1.1
 
 
+def _sizes(bytes_of: Callable[[Any], Any]) -> Select[Any]:
+    sizes = (bytes_of(articles.c.title), func.coalesce(bytes_of(articles.c.text), 0))
+    return select(work.c.id, work.c.job_id, *sizes).where(_is_due, articles.c.id == work.c.article_id)
+
+
+# Near a limit these run whenever a call ends, and building a statement costs more than running it.
+_is_due = among(work.c.id, "ids")
+_its_jobs = select(jobs.c.id).where(jobs.c.run_id == bindparam("run"))
+_spent = select(func.sum(spending.c.cost_usd)).where(spending.c.job_id.in_(_its_jobs))
+_first_asked = select(func.min(answers.c.microsecond)).where(
+    answers.c.content == work.c.content, answers.c.job_id.in_(_its_jobs)
+)
+_SIZES = {
+    "sqlite": _sizes(lambda text: func.length(cast(text, LargeBinary))),
+    "postgresql": _sizes(func.octet_length),
+}
+_PROGRESS = select(_spent.scalar_subquery(), runs.c.done, open_work).where(runs.c.id == bindparam("run"))
+_BEGUN = select(work.c.id).where(_is_due, _first_asked.scalar_subquery().is_not(None))
+HAS_CHUNKS = select(exists().where(chunks.c.run_id == bindparam("run"), chunks.c.stage.in_(STAGES)))
+"""Whether any of a run's articles is on its way through the stages."""
+
+
 class Admission(NamedTuple):
     budget: SharedBudget
     worst_case: Callable[[int, int, int], float]
@@ -37,7 +59,7 @@ class Admission(NamedTuple):
         """The first of `due` that the free money covers, and the amount to reserve for them."""
         # Other transactions move work from chunks to batches meanwhile. Read in that order, none is missed.
         limits = accounts(connection, run_id, self.budget)
-        in_chunks = connection.scalar(select(has_chunks(run_id)))
+        in_chunks = connection.scalar(HAS_CHUNKS, {"run": run_id})
         batched = count_batched(connection, run_id) if self.is_batch else 0
         is_idle = not (in_chunks or batched)
 
@@ -76,41 +98,17 @@ class Admission(NamedTuple):
         return min(LAST_SHARE * limit.limit, needed / MARGIN, FULL_PACE * worst)
 
     def _worst_cases(self, connection: Connection, due: Due) -> dict[int, float]:
-        def size(column: Any) -> Any:
-            is_sqlite = connection.dialect.name == "sqlite"
-            return func.length(cast(column, LargeBinary)) if is_sqlite else func.octet_length(column)
-
-        rows = connection.execute(
-            select(work.c.id, work.c.job_id, size(articles.c.title), func.coalesce(size(articles.c.text), 0))
-            .join(articles, articles.c.id == work.c.article_id)
-            .where(among(work.c.id, "ids")),
-            {"ids": [row.id for row in due]},
-        )
-        return {work_id: self.worst_case(*about) for work_id, *about in rows}
-
-
-def has_chunks(run_id: int) -> Exists:
-    """Whether any of the run's articles is on its way through the stages."""
-    return exists().where(chunks.c.run_id == run_id, chunks.c.stage.in_(STAGES))
+        sizes = connection.execute(_SIZES[connection.dialect.name], {"ids": [row.id for row in due]})
+        return {work_id: self.worst_case(job_id, title, text) for work_id, job_id, title, text in sizes}
 
 
 def _usual_cost(connection: Connection, run_id: int) -> tuple[float, float]:
     """What the run has spent for each finished article, and what the rest cost at that rate."""
-    spent = select(func.sum(spending.c.cost_usd)).where(spending.c.job_id.in_(_jobs_of(run_id)))
-    usd, done, rest = connection.execute(
-        select(spent.scalar_subquery(), runs.c.done, open_work).where(runs.c.id == run_id)
-    ).one()
+    usd, done, rest = connection.execute(_PROGRESS, {"run": run_id}).one()
     return (usd / done, usd / done * rest) if usd and done else (0, 0)
 
 
 def _begun(connection: Connection, run_id: int, due: Due) -> list[Row[Any]]:
     """The work whose article this run has already asked about."""
-    asked = select(answers.c.content).where(
-        answers.c.content.in_({row.content for row in due}), answers.c.job_id.in_(_jobs_of(run_id))
-    )
-    contents = set(connection.scalars(asked))
-    return [row for row in due if row.content in contents]
-
-
-def _jobs_of(run_id: int) -> Any:
-    return select(jobs.c.id).where(jobs.c.run_id == run_id)
+    ids = set(connection.scalars(_BEGUN, {"run": run_id, "ids": [row.id for row in due]}))
+    return [row for row in due if row.id in ids]

@@ -10,7 +10,7 @@ from serow.pipeline.errors import Blocked
 from serow.pipeline.limits import SharedBudget
 from serow.pipeline.questions import Hold
 from serow.store import money
-from serow.store.admission import has_chunks
+from serow.store.admission import HAS_CHUNKS
 from serow.store.batch_tables import batches, slips
 from serow.store.outcomes import take_numbers
 from serow.store.runs import is_limited, pause, shown_state
@@ -64,8 +64,9 @@ def is_ripe(connection: Connection, run_id: int) -> bool:
         return False
     # Under a limit, work may be waiting for the money that this very batch will hold.
     will_join = ~is_limited & exists().where(work.c.run_id == run_id, text("work.state = 'waiting'"))
-    is_idle = select(runs.c.input_complete & ~has_chunks(run_id) & ~will_join).where(runs.c.id == run_id)
-    enough = QUIET_SECONDS if connection.scalar(is_idle) else LONGEST_QUIET_SECONDS
+    has_all = connection.scalar(select(runs.c.input_complete & ~will_join).where(runs.c.id == run_id))
+    is_idle = has_all and not connection.scalar(HAS_CHUNKS, {"run": run_id})
+    enough = QUIET_SECONDS if is_idle else LONGEST_QUIET_SECONDS
     return (calls >= MOST_CALLS or size >= MOST_BYTES or quiet > enough) and _room(connection, run_id) > 0
 
 
