@@ -27,7 +27,7 @@ MARGIN = 2
 NEARLY_AS_CHEAP = 1.1
 
 
-def _sizes(bytes_of: Callable[[Any], Any]) -> Select[Any]:
+def _sizes(bytes_of: Callable[[Any], Any]) -> Select[int, int, Any, Any]:
     sizes = (bytes_of(articles.c.title), func.coalesce(bytes_of(articles.c.text), 0))
     return select(work.c.id, work.c.job_id, *sizes).where(_is_due, articles.c.id == work.c.article_id)
 
