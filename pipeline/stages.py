@@ -32,28 +32,32 @@ class Plan(NamedTuple):
         self, content: bytes, title: str, text: str, answers: Mapping[AnswerKey, Answer]
     ) -> Question | Verdict:
         """The first question that `answers` leaves open, or the verdict if there is none."""
-        return self.trace(content, title, text, answers)[-1]
+        topic, signatures = self
+        key = signatures["summarize"] if topic.summarize else LEAD_SIGNATURE
+        if not (summary := answers.get((content, key))):
+            return Question("summarize", topic, content, key, title, text)
+        if "classify" not in signatures:
+            return Verdict(summary.text, summary, summary)
+
+        key = digest(signatures["classify"], summary.text)
+        if not (first := answers.get((content, key))):
+            return Question("classify", topic, content, key, title, text, summary.text)
+        if first.label not in topic.reflect:
+            return Verdict(summary.text, first, first)
+
+        key = digest(signatures["reflect"], summary.text, first.label)
+        if not (final := answers.get((content, key))):
+            return Question("reflect", topic, content, key, title, text, summary.text, first.label)
+        return Verdict(summary.text, first, final)
 
     def trace(
         self, content: bytes, title: str, text: str, answers: Mapping[AnswerKey, Answer]
     ) -> list[Question | Verdict]:
         """Each question asked so far, then the open one or the verdict."""
-        topic, signatures = self
-        key = signatures["summarize"] if topic.summarize else LEAD_SIGNATURE
-        steps: list[Question | Verdict] = [Question("summarize", topic, content, key, title, text)]
-        if not (summary := answers.get((content, key))):
-            return steps
-        if "classify" not in signatures:
-            return [*steps, Verdict(summary.text, summary, summary)]
-
-        key = digest(signatures["classify"], summary.text)
-        steps.append(Question("classify", topic, content, key, title, text, summary.text))
-        if not (first := answers.get((content, key))):
-            return steps
-        if first.label not in topic.reflect:
-            return [*steps, Verdict(summary.text, first, first)]
-
-        key = digest(signatures["reflect"], summary.text, first.label)
-        steps.append(Question("reflect", topic, content, key, title, text, summary.text, first.label))
-        final = answers.get((content, key))
-        return [*steps, Verdict(summary.text, first, final)] if final else steps
+        steps: list[Question | Verdict] = []
+        known: dict[AnswerKey, Answer] = {}
+        while True:
+            steps.append(step := self.next_step(content, title, text, known))
+            if isinstance(step, Verdict) or (content, step.key) not in answers:
+                return steps
+            known[content, step.key] = answers[content, step.key]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -55,9 +56,10 @@ class Connection:
         if not self._key and self.name == OPENAI:
             raise Blocked("key", f"Set {self.key_variable} to use {OPENAI}, or name another --base-url.")
         session, method = self._session or self._open(), "POST" if body else "GET"
-        timeout = aiohttp.ClientTimeout(seconds, sock_connect=CONNECT_SECONDS)
         try:
-            response = await session.request(method, url, data=body, allow_redirects=False, timeout=timeout)
+            response = await session.request(
+                method, url, data=body, allow_redirects=False, timeout=_timeout(seconds)
+            )
             try:
                 # A reply nearly always arrives whole with its headers.
                 raw = bytearray(response.content.read_nowait())
@@ -77,8 +79,8 @@ class Connection:
         if 300 <= response.status < 400:
             raise Unreachable(f"{self.name} redirects elsewhere, and a key is never sent on.")
         # A short key is a placeholder such as "ollama", and may well be a word of the reply.
-        if len(self._key) >= (20 if b'"choices"' in raw else 6):
-            raw = raw.replace(self._key.encode(), b"[key]")
+        if (key := self._key.encode()) in raw and len(key) >= (20 if b'"choices"' in raw else 6):
+            raw = raw.replace(key, b"[key]")
         return response.status, response.headers, bytes(raw)
 
     async def close(self) -> None:
@@ -97,6 +99,11 @@ class Connection:
             proxy=None if is_direct else getproxies().get(self._base.scheme),
         )
         return self._session
+
+
+@lru_cache(1)
+def _timeout(seconds: float) -> aiohttp.ClientTimeout:
+    return aiohttp.ClientTimeout(seconds, sock_connect=CONNECT_SECONDS)
 
 
 def _parsed(base_url: str) -> URL:
