@@ -21,7 +21,8 @@ class Pricing:
 
     def __init__(self, options: RunOptions, settings: EngineSettings) -> None:
         self._options = options
-        self._fixed_bytes: dict[tuple[Stage, str], int] = {}
+        self._calls: dict[str, list[tuple[Stage, int, int]]] = {}
+        """By a topic's version: each stage's fixed bytes, and its reply's cap."""
         tier = options.parameters.get("service_tier")
         self.service = "batch" if options.batch else "flex" if options.flex else str(tier) if tier else None
         self.tariffs = [
@@ -49,14 +50,17 @@ class Pricing:
 
     def worst_case(self, topic: Topic, title_bytes: int, text_bytes: int) -> float:
         """Of one article through every stage: a token a byte, nothing cached, the longest replies."""
+        if topic.version not in self._calls:
+            self._calls[topic.version] = [
+                (stage, form_of(stage, topic).size + WRAPPING_BYTES, self.reply_cap(stage, topic))
+                for stage in stages_of(topic, self._options)
+            ]
         total = 0.0
-        for stage in stages_of(topic, self._options):
-            if (stage, topic.version) not in self._fixed_bytes:
-                self._fixed_bytes[stage, topic.version] = form_of(stage, topic).size + WRAPPING_BYTES
-            body_bytes = text_bytes if stage == "summarize" else min(text_bytes, SUMMARY_BYTES)
-            size = self._fixed_bytes[stage, topic.version] + title_bytes + body_bytes
-            cap = self.reply_cap(stage, topic)
-            total += max(tariff.worst(size, cap, self.service) or 0 for tariff in self.tariffs)
+        for stage, fixed, cap in self._calls[topic.version]:
+            body = text_bytes if stage == "summarize" else min(text_bytes, SUMMARY_BYTES)
+            total += max(
+                [one.worst(fixed + title_bytes + body, cap, self.service) or 0 for one in self.tariffs]
+            )
         return total
 
 

@@ -7,6 +7,7 @@ fall below the provider's bill. A hold that outlives its lease is unconfirmed: n
 import secrets
 import time
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -16,8 +17,10 @@ from sqlalchemy import (
     Connection,
     Double,
     Integer,
+    Select,
     Table,
     Text,
+    bindparam,
     case,
     delete,
     func,
@@ -182,18 +185,24 @@ def reached(account: Account, run_id: int, why: str) -> str:
 
 
 def _standing(connection: Connection, run_id: int | None, month: int | None) -> tuple[float, ...]:
+    sums = _sums(is_of_run=run_id is not None, is_of_month=month is not None)
+    return tuple(connection.execute(sums, {"run": run_id, "month": month}).one())
+
+
+@cache
+def _sums(is_of_run: bool, is_of_month: bool) -> Select[float, float, float, float]:
     """In one statement, so that a call that is being booked counts as either held or spent."""
 
     def total(amount: Column[Any], *conditions: ColumnElement[bool]) -> ColumnElement[float]:
         return select(func.coalesce(func.sum(amount), 0.0)).where(*conditions).scalar_subquery()
 
     def of_run(table: Table) -> ColumnElement[bool]:
-        return true() if run_id is None else table.c.run_id == run_id
+        return table.c.run_id == bindparam("run") if is_of_run else true()
 
     def of_month(table: Table) -> ColumnElement[bool]:
-        return true() if month is None else table.c.month >= month
+        return table.c.month >= bindparam("month") if is_of_month else true()
 
-    sums = select(
+    return select(
         total(
             spending.c.cost_usd,
             spending.c.job_id.in_(select(jobs.c.id).where(of_run(jobs))),
@@ -203,7 +212,6 @@ def _standing(connection: Connection, run_id: int | None, month: int | None) -> 
         total(holds.c.usd, of_run(holds), _is_live),
         total(chunks.c.reserved, of_run(chunks)),
     )
-    return tuple(connection.execute(sums).one())
 
 
 def _lowest(*limits: float | None) -> float | None:
