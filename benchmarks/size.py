@@ -93,7 +93,6 @@ def main() -> None:
         )
         timed(cli, "run", *ASKING)
         timed(cli, "export")
-        timed(cli, "export", "--format", "csv")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from serow.pipeline.errors import Blocked, SerowError
 from serow.pipeline.questions import Answer
 from tests.simulator import KEY, Provider
 from tests.simulator.faults import Refused
-from tests.support.desk import question, questions
+from tests.support.desk import MemoryDesk, question, questions
 
 OTHER_KEY = "sk-second-9876543210zyxwvutsrq"
 
@@ -21,6 +21,7 @@ def second(monkeypatch):
 @pytest.fixture
 def both(provider, second, open_chat):
     return open_chat(
+        concurrency=20,
         endpoints=[
             {"model": "gpt-4o-mini", "base_url": provider.url, "key_variable": "OPENAI_API_KEY"},
             {
@@ -34,9 +35,10 @@ def both(provider, second, open_chat):
 
 
 async def test_work_spreads_and_each_key_stays_with_its_endpoint(provider, second, both, desk):
-    provider.delay = second.delay = 0.02
+    # Until it has replied, an endpoint gets one call.
+    await both.answer(questions(10), MemoryDesk())
     assert {type(outcome) for outcome in await both.answer(questions(100), desk)} == {Answer}
-    assert min(len(provider.log), len(second.log)) > 10
+    assert min(len(provider.log), len(second.log)) > 20
     assert (provider.keys_seen, second.keys_seen) == ({KEY}, {OTHER_KEY})
 
 
