@@ -8,7 +8,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Row,
-    and_,
+    Select,
     bindparam,
     delete,
     exists,
@@ -55,29 +55,28 @@ class Chunk(NamedTuple):
     stage: Stage = "summarize"
 
 
-def _due(run_id: ColumnElement[int]) -> ColumnElement[bool]:
-    return and_(work.c.run_id == run_id, _is_waiting, work.c.due_at <= NOW)
+def _due(run_id: ColumnElement[int], *columns: ColumnElement[Any]) -> Select[Any]:
+    """A run's due work, in the order in which it is handed out."""
+    due = select(*columns).where(work.c.run_id == run_id, _is_waiting, work.c.due_at <= NOW)
+    return due.order_by(work.c.rank, work.c.id)
 
 
 # These run for every chunk, and building a statement costs more than running it.
 _queued = select(func.count()).where(
     chunks.c.run_id == runs.c.id, chunks.c.host == bindparam("host"), _of_articles, chunks.c.token.is_(None)
 )
+# PostgreSQL would plan EXISTS as a join, and read one run's whole backlog in search of another's work.
+_has_due = _due(runs.c.id, work.c.id).limit(1).scalar_subquery().is_not(None)
 _RUNS = (
     select(*runs.c["id", "options", "priority"], _queued.label("queued"), is_limited.label("is_limited"))
-    .where(runs.c.state == "running", has_open_work, is_in_order, exists().where(_due(runs.c.id)))
+    .where(runs.c.state == "running", has_open_work, is_in_order, _has_due)
     .order_by(runs.c.priority.desc(), runs.c.dispatched_at)
 )
 _MUST_WAIT_TO_PREPARE = select(
     exists().where(jobs.c.run_id == bindparam("run"), jobs.c.plan.is_(None))
     & exists().where(chunks.c.run_id == jobs.c.run_id, _of_articles, jobs.c.plan.is_(None))
 )
-_CANDIDATES = (
-    select(*work.c["id", "content", "deaths"])
-    .where(_due(bindparam("run")))
-    .order_by(work.c.rank, work.c.id)
-    .limit(bindparam("size"))
-)
+_CANDIDATES = _due(bindparam("run"), *work.c["id", "content", "deaths"]).limit(bindparam("size"))
 _IN_FLIGHT = select(work.c.content).where(
     work.c.chunk_id.in_(select(chunks.c.id)),
     work.c.content.in_(select(work.c.content).where(among(work.c.id, "ids")).correlate(None)),

@@ -66,3 +66,13 @@ def test_ten_times_the_articles_take_no_more_effort(serow, monkeypatch):
     monkeypatch.setattr(status, "RATE_OUTCOMES", 10)
     small = effort(serow, 1000)
     assert 0 < effort(serow, 10_000) < 2 * small
+
+
+def test_fresh_news_is_found_without_reading_the_backlog(serow):
+    serow.enqueue([{"id": at, "text": str(at)} for at in range(3000)])
+    with serow.database.read() as connection:
+        connection.execute(text("ANALYZE"))
+    fresh = serow.enqueue([{"text": "Fresh"}], priority=10).id
+    with serow.database.write() as connection, counting(connection) as efforts:
+        assert chunks.runs_with_work(connection, "", None)[0].id == fresh
+    assert 0 < sum(efforts) < 1000
