@@ -97,8 +97,9 @@ class Serow:
         return self.carry_out(StoredArticles(run, sample), self.resolve_rerun(run, asking), progress)
 
     def resolve_rerun(self, run: int, asking: AskingKeywords) -> Asking:
+        self.status(run)
         with self.database.read() as connection:
-            jobs = load_jobs(connection, self.status(run).id)
+            jobs = load_jobs(connection, run)
         before = jobs[0].options
         if not before.is_local and "model" not in asking and self.settings.model != before.model:
             raise SerowError(f"Run {run} used {before.model}. Name the model to use now with --model.")
@@ -168,7 +169,7 @@ class Serow:
         return self._steer(partial(self._go_on, runs.resume, max_cost), run, _is_open)
 
     def cancel(self, run: int | None = None) -> RunStatus:
-        """Stop for good. The results so far stay, and its batches are cancelled."""
+        """End a run. Its results so far stay, and its batches are cancelled."""
         run_id = self._steer(runs.cancel, run, _is_open).id
         call_off(self.settings, self.database, run_id)
         return self.status(run_id)
@@ -178,7 +179,9 @@ class Serow:
         return self._steer(
             partial(self._go_on, _retry, None),
             run,
-            lambda one: bool(one.failed or one.pages.partial or one.pages.rejected),
+            lambda one: (
+                one.state != "cancelled" and bool(one.failed or one.pages.partial or one.pages.rejected)
+            ),
         )
 
     def runs(self) -> list[RunStatus]:
@@ -217,8 +220,9 @@ class Serow:
 
     def compare(self, first: int, second: int) -> list[Flip]:
         """The articles that two runs labelled differently."""
+        both = (self.status(first).id, self.status(second).id)
         with self.database.read() as connection:
-            return list(flips(connection, self.status(first).id, self.status(second).id))
+            return list(flips(connection, *both))
 
     def show(self, article_id: str) -> list[Transcript]:
         """Every stage's prompt, reply, tokens and cost, for each topic that the article was put to."""
@@ -227,7 +231,8 @@ class Serow:
     def open(self, articles: Feed, asking: Asking) -> int:
         """The id of the run for these articles, which has yet to be fed."""
         with self.database.write() as connection:
-            run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking[:3])
+            is_rerun = isinstance(articles, StoredArticles)
+            run_id = runs.open_run(connection, articles.fingerprint, articles.name, *asking[:3], is_rerun)
             limit_run(connection, run_id, self.settings, asking.max_cost)
             if articles.name != SAMPLE and not asking.options.trial:
                 retire_sample(connection)
@@ -249,8 +254,8 @@ class Serow:
     def _steer(
         self, change: Callable[[Connection, int], None], run: int | None, fits: Callable[[RunStatus], bool]
     ) -> RunStatus:
-        if run is None:
-            run = next((status.id for status in self.runs() if fits(status)), None)
+        if run is None and (run := next((one.id for one in self.runs() if fits(one)), None)) is None:
+            return self.status()
         run_id = self.status(run).id
         with self.database.write() as connection:
             change(connection, run_id)

@@ -68,10 +68,12 @@ class Crew:
         """Until the run has no work left, or has been paused or cancelled."""
         while self._sql.read(is_busy, run_id):
             time.sleep(POLL_SECONDS)
+        if self._hosted:
+            self._hosted.runtime.finish_calls(run_id)
 
     @contextmanager
     def reporting(self, run_id: int, progress: Progress | None) -> Iterator[None]:
-        """Call `progress` a few times a second, from another thread."""
+        """Call `progress` each second, from another thread."""
         over = threading.Event()
 
         def report() -> None:

@@ -25,7 +25,7 @@ from serow.store.admission import Admission
 from serow.store.jobs import Job
 from serow.store.leases import (
     DEATHS_BEFORE_ISOLATION,
-    DEATHS_BEFORE_SPLITTING,
+    DEATHS_BEFORE_OWN_CHUNK,
     LEASE_SECONDS,
     Lease,
     Parting,
@@ -102,7 +102,7 @@ def gather(
         return None
     if not (free := _free_work(connection, run_id, size)):
         return None
-    members = list(takewhile(lambda row: row.deaths < DEATHS_BEFORE_SPLITTING, free)) or free[:1]
+    members = list(takewhile(lambda row: row.deaths < DEATHS_BEFORE_OWN_CHUNK, free)) or free[:1]
     members, reserved = admission.admit(connection, run_id, members) if admission else (members, 0)
     if not members:
         return None

@@ -30,9 +30,9 @@ POSTGRES_LZ4 = (
     "SELECT set_config(name, 'lz4', false) FROM pg_settings "
     "WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"
 )
-SQLITE_READING = ("busy_timeout = 30000",)
+SQLITE_READING = ("busy_timeout = 30000", "synchronous = FULL")
 # The cache holds a whole batch of articles, which would otherwise spill and be written twice.
-SQLITE_WRITING = (*SQLITE_READING, "synchronous = FULL", "wal_autocheckpoint = 4000", "cache_size = -24000")
+SQLITE_WRITING = (*SQLITE_READING, "wal_autocheckpoint = 4000", "cache_size = -24000")
 
 
 class Database:
@@ -77,9 +77,9 @@ class Database:
         self._writer.dispose()
 
 
-def first_line(error: DBAPIError) -> str:
+def first_line(error: Exception) -> str:
     """The driver's own words, without the statement and its parameters."""
-    return str(error.orig).strip().partition("\n")[0]
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0]
 
 
 def _url(location: str) -> URL:

@@ -21,7 +21,7 @@ LEASE_SECONDS = 20
 MOST_ATTEMPTS = 6
 # Any article may be on a worker that dies. To find one that is the cause, suspects get a chunk each,
 # and then a worker each. One that dies there twice has failed.
-DEATHS_BEFORE_SPLITTING = 2
+DEATHS_BEFORE_OWN_CHUNK = 2
 DEATHS_BEFORE_ISOLATION = 3
 MOST_DEATHS = DEATHS_BEFORE_ISOLATION + 2
 

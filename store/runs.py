@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, exists, func, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    select,
+    true,
+    tuple_,
+    update,
+)
 
 from serow.pipeline.digests import digest
 from serow.pipeline.options import RunOptions
@@ -54,6 +66,7 @@ def open_run(
     asked: Sequence[Topic],
     options: RunOptions,
     priority: int = 0,
+    is_rerun: bool = False,
 ) -> int:
     """The running run of these inputs, topics and options: a new one, or the same one again."""
     if (run_id := find_run(connection, fingerprint, asked, options)) is None:
@@ -69,7 +82,7 @@ def open_run(
         rows = [(run_id, topic.name, topic.version) for topic in asked]
         insert_rows(connection, jobs, ("run_id", "topic", "version"), rows)
     elif not options.trial:
-        _reinstate(connection, run_id)
+        _reinstate(connection, run_id, is_rerun)
     connection.execute(
         update(runs).where(runs.c.id == run_id).values(state="running", reason=None, priority=priority)
     )
@@ -125,8 +138,11 @@ def retry(connection: Connection, run_id: int) -> None:
     resume(connection, run_id)
 
 
-def _reinstate(connection: Connection, run_id: int) -> None:
-    """Make a repeated run's results current again where another run replaced them. The answers are stored."""
+def _reinstate(connection: Connection, run_id: int, is_rerun: bool) -> None:
+    """Make a repeated run's results current again where another run replaced them. The answers are stored.
+
+    A rerun reads no article afresh, so it brings back no earlier version of one.
+    """
     later = outcomes.alias()
     its_jobs = select(jobs.c.id).where(jobs.c.run_id == run_id)
     replaced = select(outcomes.c.job_id, outcomes.c.article_id).where(
@@ -137,6 +153,7 @@ def _reinstate(connection: Connection, run_id: int) -> None:
             later.c.subject == outcomes.c.subject,
             later.c.topic == outcomes.c.topic,
             later.c.is_current,
+            later.c.article_id == outcomes.c.article_id if is_rerun else true(),
         ),
     )
     again = and_(work.c.state == "done", tuple_(work.c.job_id, work.c.article_id).in_(replaced))

@@ -57,7 +57,9 @@ def postgres():
 
 
 @pytest.fixture
-def redis_server():
+def redis_server(monkeypatch):
+    # On a busy machine, a slow Redis would be taken for an absent one.
+    monkeypatch.setattr("serow.engines.pacing.buckets.REDIS_SECONDS", 30)
     with Redis() as server:
         yield server
 

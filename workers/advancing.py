@@ -89,7 +89,8 @@ class Advance:
         desk = self._desk
         slow = {one.content for one in self._asks.values() if not desk.recall(one)}
         stragglers = [item for item in self._items if item.content in slow]
-        if desk.is_open and 0 < len(stragglers) * STRAGGLING_ONE_IN <= len(self._items):
+        are_few = 0 < len(stragglers) * STRAGGLING_ONE_IN <= len(self._items)
+        if are_few and desk.is_open and self._runtime.has_thread_for(desk.priority):
             parting = self._part([item for item in self._items if item.content not in slow], {})
             self._runtime.loop.run(desk.stored())
             if ahead := self._runtime.sql.write(chunks.split, desk.lease, self._jobs, parting):

@@ -91,7 +91,8 @@ class Dispatching(bootsteps.StartStopStep):
 
             serve_metrics(app.runtime, app.settings.metrics_host, app.settings.metrics_port)
         takes_stages = any(queue.startswith(STAGES) for queue in app.amqp.queues.consume_from)
-        self.dispatcher = Dispatcher(app, app.runtime, app.chores, parent.concurrency if takes_stages else 0)
+        app.runtime.threads = parent.concurrency if takes_stages else 0
+        self.dispatcher = Dispatcher(app, app.runtime, app.chores)
         self.dispatcher.start()
 
     def stop(self, parent: Any) -> None:

@@ -22,8 +22,6 @@ log = logging.getLogger(__name__)
 Chore = Callable[[Celery, Runtime], None]
 """Other work to publish, such as pages to fetch. It is called a few times a second."""
 
-URGENT_SHARE = 0.25
-"""Of a worker's threads, those that only urgent runs may fill."""
 WINDOW = 4
 """The most chunks of one run that may wait in the broker when another is published."""
 SMALL_CHUNK, LARGEST_CHUNK = 16, 250
@@ -36,9 +34,8 @@ RECOVERY_SECONDS = 4
 
 
 class Dispatcher:
-    def __init__(self, app: Celery, runtime: Runtime, chores: Sequence[Chore], threads: int) -> None:
-        """`threads` is how many chunks this worker can hold; 0 if it takes no stage's queue."""
-        self._app, self._runtime, self._chores, self._capacity = app, runtime, chores, threads
+    def __init__(self, app: Celery, runtime: Runtime, chores: Sequence[Chore]) -> None:
+        self._app, self._runtime, self._chores = app, runtime, chores
         self._stopped = threading.Event()
         self._complaint = ""
         self._rests_until: dict[int, float] = {}
@@ -87,7 +84,7 @@ class Dispatcher:
         scope = runtime.own_runs()
         if renewed := runtime.sql.read(money.due_this_month, scope):
             runtime.sql.write(money.open_month, renewed)
-        is_needed = self._capacity and not runtime.is_stopping and self._clerk.tend(scope)
+        is_needed = runtime.threads and not runtime.is_stopping and self._clerk.tend(scope)
         self._stopped.wait(IDLE_SECONDS if is_needed else RENEWAL_SECONDS)
 
     def _dispatch(self) -> None:
@@ -105,7 +102,7 @@ class Dispatcher:
     def _feed(self, run_id: int, options_json: str, priority: int, is_limited: bool) -> bool:
         """Publish one chunk of the run, if this process could start on it."""
         runtime, options = self._runtime, msgspec.json.decode(options_json, type=RunOptions)
-        if len(runtime.held()) >= self._capacity * (1 if priority > 0 else 1 - URGENT_SHARE):
+        if not runtime.has_thread_for(priority):
             return False
         try:
             appetite = runtime.engine(options).appetite

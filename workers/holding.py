@@ -1,6 +1,5 @@
 """The chore that tends held work. Each turn has a lease and a thread, as it may compute for minutes."""
 
-import logging
 import threading
 from contextlib import suppress
 
@@ -10,9 +9,8 @@ from serow.pipeline.errors import Postponed
 from serow.store import held, leases, runs, screens
 from serow.workers.patience import OUTAGES
 from serow.workers.runtime import Runtime
+from serow.workers.stage import as_trouble
 from serow.workers.turns import Turn
-
-log = logging.getLogger(__name__)
 
 
 def tend_held_work(_: Celery, runtime: Runtime) -> None:
@@ -36,9 +34,7 @@ def _take_turn(runtime: Runtime, chunk_id: int) -> None:
         except (Postponed, *OUTAGES):
             pass
         except Exception as error:
-            log.exception("Held work could not be tended")
-            reason = f"Serow met an unexpected {type(error).__name__}. The worker's log has the details."
-            runtime.sql.write(runs.pause, desk.lease.run_id, reason)
+            runtime.sql.write(runs.pause, desk.lease.run_id, str(as_trouble(error)))
         runtime.sql.write(leases.release, desk.lease, {}, [], None)
 
 

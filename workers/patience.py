@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from serow.store.database import Database
+from serow.store.database import Database, first_line
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,7 @@ class PatientDatabase:
                 self.troubled_at = time.monotonic()
                 if not self._is_away:
                     self._is_away = True
-                    cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-                    log.warning("Waiting for the database (%s). Answers in hand are kept.", cause)
+                    log.warning("Waiting for the database (%s). Answers in hand are kept.", first_line(error))
                 if self.giving_up.wait(pause):
                     raise
                 pause = min(pause * 2, 1)

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 CLUSTER = ""
 """The host of every chunk that goes through Redis."""
 REMEMBERED_RUNS = 64
+URGENT_SHARE = 0.25
+"""Of a worker's threads, those that only urgent runs may fill."""
 
 
 class Runtime:
@@ -45,6 +47,8 @@ class Runtime:
         """Set when the dispatcher may have something to do."""
         self.is_stopping = False
         self.is_isolating = False
+        self.threads = 0
+        """How many chunks this worker can hold; 0 if it takes no stage's queue."""
         self.usual_characters = 0
         """Of a text in the latest chunk."""
         self._tasks = 0
@@ -83,6 +87,9 @@ class Runtime:
         return sum(
             desk.unanswered for desk in self.held() if desk.model == model and desk.priority >= priority
         )
+
+    def has_thread_for(self, priority: int) -> bool:
+        return len(self.held()) < self.threads * (1 if priority > 0 else 1 - URGENT_SHARE)
 
     def own_runs(self) -> list[int] | None:
         """A copy of `scope`, which other threads add to. None means every run."""
@@ -135,6 +142,13 @@ class Runtime:
             for desk in desks:
                 desk.is_open &= running.get(desk.lease.token, False)
                 desk.renewed_at = asked_at
+
+    def finish_calls(self, run_id: int) -> None:
+        """A run that has paused may have calls in flight, which are paid for and so worth waiting for."""
+        with self._changed:
+            self._changed.wait_for(
+                lambda: all(desk.lease.run_id != run_id for desk in self.desks), self.settings.grace
+            )
 
     def drain(self, grace: float) -> None:
         """Start no more calls, give those in flight `grace` seconds, and store what they bring."""

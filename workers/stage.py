@@ -32,20 +32,20 @@ def work_on(runtime: Runtime, chunk_id: int, stage: Stage, publish: Publish) -> 
         except OUTAGES:
             raise
         except Exception as error:
-            trouble = _as_trouble(error)
+            trouble = as_trouble(error)
             items = runtime.sql.read(leases.load_items, chunk_id, with_text=False)
             parting = Parting([(item, trouble) for item in items])
         is_held = runtime.sql.write(leases.release, desk.lease, jobs, parting.leaving, parting.next_stage)
         return len(parting.leaving) + len(parting.going), len(parting.going) if is_held else 0
 
 
-def _as_trouble(error: Exception) -> Trouble:
+def as_trouble(error: Exception) -> Trouble:
     """What stops a whole chunk is no one article's fault, so it fails none."""
     if isinstance(error, Postponed | Blocked):
         return error
     if isinstance(error, SerowError):
         return Blocked("setup", str(error))
-    log.error("A stage broke down", exc_info=error)
+    log.error("A task broke down", exc_info=error)
     return Blocked(
         "bug", f"Serow met an unexpected {type(error).__name__}. The worker's log has the details."
     )

@@ -18,7 +18,7 @@ def _define(stage: Stage) -> None:
     def task(
         self: "Task[Any, Any]", *, run: int, chunk: int, articles: int, alone: bool = False
     ) -> dict[str, int]:
-        """`run` and `articles` are for the reader of Flower."""
+        """`run` and `articles` are for the reader of Flower. `handled` leaves out those that went ahead."""
         runtime = cast("SerowCelery", self.app).runtime
         with runtime.turn(alone):
             handled, going_on = work_on(runtime, chunk, stage, partial(publish, self.app))

@@ -43,8 +43,11 @@ class Concurrency:
         if not self._slowest and (has_quota or seconds < LEAST_SLACK):
             self.limit = min(max(self.limit, BRISK_START), self.most)
         self._slowest = max(seconds, self._slowest * 0.999, 1e-3)
-        if not (self._given or has_quota) and self._is_queueing(kind, seconds, in_flight):
+        adapts = not (self._given or has_quota)
+        if adapts and self._is_queueing(kind, seconds, in_flight):
             self.limit, self._growth = max(self.limit - 0.5, min(self.limit, FEWEST)), 0.1
+        elif adapts and seconds > self._latencies[kind].best + 2 * MOST_SLACK:
+            return
         elif in_flight >= self.limit / 2:
             self.limit = min(self.limit + self._growth, self.most)
 

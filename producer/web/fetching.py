@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from serow.pipeline.articles import Article, completed, moved_to
-from serow.pipeline.errors import Postponed, SerowError
+from serow.pipeline.errors import Postponed
 from serow.producer.filters import Filters
 from serow.producer.formats.pages import extract
 from serow.producer.options import ReadOptions
@@ -27,6 +27,7 @@ from serow.store.pages import load_pages, save_page
 from serow.workers.desk import ChunkDesk
 from serow.workers.patience import OUTAGES
 from serow.workers.runtime import Runtime
+from serow.workers.stage import as_trouble
 
 log = logging.getLogger(__name__)
 
@@ -64,12 +65,8 @@ def fetch_chunk(runtime: Runtime, desk: ChunkDesk) -> int:
             runtime.loop.run(desk.attend(trip.run()))
     except OUTAGES:
         raise
-    except SerowError as error:
-        runtime.sql.write(runs.pause, desk.lease.run_id, str(error))
     except Exception as error:
-        log.error("Fetching broke down", exc_info=error)
-        reason = f"Serow met an unexpected {type(error).__name__}. The worker's log has the details."
-        runtime.sql.write(runs.pause, desk.lease.run_id, reason)
+        runtime.sql.write(runs.pause, desk.lease.run_id, str(as_trouble(error)))
     runtime.sql.write(lanes.release, desk.lease)
     return trip.ended if trip else 0
 

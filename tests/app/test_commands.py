@@ -86,7 +86,7 @@ def test_help_loads_nothing_heavy():
 
 def test_ctrl_c_stops_while_calls_hang_and_says_how_to_resume(cli, provider):
     provider.fail("hang", times=None, stage="classify")
-    process = cli.start("run", news_file(20), "--model", MODEL)
+    process = cli.start("run", news_file(7), "--model", MODEL)
     wait_until(lambda: provider.calls("classify"))
     process.send_signal(signal.SIGINT)
 
@@ -95,8 +95,8 @@ def test_ctrl_c_stops_while_calls_hang_and_says_how_to_resume(cli, provider):
     provider.recover()
     with Serow() as serow:
         serow.run("Story.jsonl", model=MODEL)
-        assert labels(serow) == right_labels(20)
-    assert len(provider.calls("summarize")) == 20
+        assert labels(serow) == right_labels(7)
+    assert len(provider.calls("summarize")) == 7
 
 
 @pytest.mark.parametrize("kills", [2, pytest.param(8, marks=pytest.mark.slow)])

@@ -55,14 +55,37 @@ def test_a_slow_reply_holds_up_no_other_article(serow, provider):
     provider.fail("hang", stage="summarize", title="Story 1")
     provider.fail("hang", stage="classify", title="Story 2")
     with ThreadPoolExecutor(1) as thread:
-        run = serow.enqueue(news_file(16), model=MODEL).id
+        run = serow.enqueue(news_file(15), model=MODEL).id
         waiting = thread.submit(serow.wait, run)
         try:
-            wait_until(lambda: serow.status().done == 14)
+            wait_until(lambda: serow.status().done == 13)
         finally:
             provider.recover()
-        assert waiting.result().done == 16
-    assert labels(serow) == right_labels(16) and repeats(provider) == 0
+        assert waiting.result().done == 15
+    assert labels(serow) == right_labels(15) and repeats(provider) == 0
+
+
+def test_a_pause_waits_for_the_calls_that_are_paid_for(provider):
+    provider.set(delay=2, sigma=0)
+    with Serow(concurrency=20) as serow, ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(serow.wait, serow.enqueue(news_file(7), model=MODEL).id)
+        wait_until(lambda: len(provider.log) >= 7)
+        serow.pause()
+        assert waiting.result().calls == len(provider.log) and not serow.status().unconfirmed_calls
+
+
+def test_a_cancelled_run_is_revived_only_by_its_number(serow):
+    run = serow.cancel(serow.enqueue(news_file(1), model=MODEL).id).id
+    assert (serow.retry().state, serow.resume().state) == ("cancelled", "cancelled")
+    assert serow.resume(run).state == "running"
+
+
+def test_a_repeated_rerun_brings_back_no_earlier_version(serow, provider):
+    for words in ("On roads.", "On wildlife."):
+        serow.run([{"url": "https://news.example/1", "text": words}], model=MODEL)
+    for _ in range(2):
+        serow.rerun(1, model=MODEL, shots=2)
+        assert [result.label for result in serow.results()] == ["relevant"]
 
 
 def test_twins_and_topics_share_answers(serow, provider):

@@ -33,3 +33,8 @@ def desk():
 @pytest.fixture
 def brief_outages(monkeypatch):
     monkeypatch.setattr("serow.engines.pacing.lane.LONGEST_OUTAGE_WAIT", 0.05)
+
+
+@pytest.fixture
+def first_call_alone(monkeypatch):
+    monkeypatch.setattr("serow.engines.chat.client.SCOUT_SECONDS", 60)

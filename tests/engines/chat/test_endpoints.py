@@ -30,7 +30,7 @@ def both(provider, second, open_chat):
                 "key_variable": "SECOND_KEY",
                 "served_as": "deployment",
             },
-        ]
+        ],
     )
 
 

@@ -126,6 +126,7 @@ async def test_an_outage_blames_no_article_and_does_not_spin(provider, open_chat
     assert len(provider.log) < 60
     assert not engine.readings()[0].is_up
     monkeypatch.setattr("serow.engines.pacing.gate.LONG_WAIT_SECONDS", 60)
+    monkeypatch.setattr(engine._client.endpoints[0], "_timeout", None)
     provider.recover()
     assert {type(outcome) for outcome in await engine.answer(questions(5), desk)} == {Answer}
 

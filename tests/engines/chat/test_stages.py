@@ -34,6 +34,7 @@ async def test_requests_have_the_sdks_types(provider, open_chat, desk, model):
     assert [len(call.body["messages"]) for call in provider.log] == [2, 22, 2]
 
 
+@pytest.mark.usefixtures("first_call_alone")
 async def test_the_books_match_the_bill_with_cached_and_reasoning_tokens(provider, engine, desk):
     provider.reasoning_tokens = 50
     await engine.answer(questions(5, topic=LONG_TOPIC), desk)
@@ -44,6 +45,7 @@ async def test_the_books_match_the_bill_with_cached_and_reasoning_tokens(provide
 
 
 @pytest.mark.parametrize("flex", [False, True])
+@pytest.mark.usefixtures("first_call_alone")
 async def test_only_the_fixed_part_is_written_to_a_cache_that_costs(provider, open_chat, desk, flex):
     provider.prices = NEWER_PRICES
     await open_chat("gpt-6-luna", flex=flex).answer(questions(3, topic=LONG_TOPIC), desk)
@@ -113,8 +115,8 @@ async def test_the_model_and_its_parameters_are_in_the_key_but_the_endpoint_is_n
     assert len({engine.signature("summarize", TOPIC) for engine in same + others}) == 3
 
 
-async def test_rejected_parameters_are_dropped_without_a_herd(provider, engine, desk, monkeypatch):
-    monkeypatch.setattr("serow.engines.chat.client.SCOUT_SECONDS", 60)
+@pytest.mark.usefixtures("first_call_alone")
+async def test_rejected_parameters_are_dropped_without_a_herd(provider, engine, desk):
     await engine.answer(questions(3, "summarize"), desk)
     provider.set(rejects={"temperature", "max_tokens", "logprobs", "response_format"}, plain=True)
     assert {answer.label for answer in await engine.answer(questions(50), desk)} == {"relevant"}
