@@ -54,6 +54,7 @@ class Rehearsal:
     def run(self, seconds, events=None):
         """`events` maps a second to what is then called."""
         clock = VirtualClock()
+        random.seed(0)
         with ExitStack() as stack:
             for name in ("time.monotonic", "time.time"):
                 stack.enter_context(patch(name, lambda: clock.now))

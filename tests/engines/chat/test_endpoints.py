@@ -47,7 +47,7 @@ async def test_work_leaves_an_endpoint_that_is_down(provider, second, both, desk
     await both.answer(questions(10), desk)
     provider.go_down() if outage == "down" else provider.set(outage=outage)
     assert {type(outcome) for outcome in await both.answer(questions(150), desk)} == {Answer}
-    assert len(provider.calls(usable=False)) < 150
+    assert [reading.is_up for reading in both.readings()] == [False, True]
 
 
 async def test_the_run_pauses_when_every_endpoint_is_blocked(provider, second, both, desk):

@@ -1,6 +1,5 @@
 """A provider that enforces a quota, sends no headers, and names no limit in its 429s."""
 
-import random
 
 import pytest
 
@@ -17,11 +16,6 @@ class Bare(Quota):
     def admit(self, tokens, now):
         if super().admit(tokens, now):
             raise Refused(429, error("Too many requests."), self.said)
-
-
-@pytest.fixture(autouse=True)
-def same_jitter():
-    random.seed(0)
 
 
 @pytest.mark.parametrize("workers", [1, 3, 8])
