@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from serow.pipeline.errors import SerowError
@@ -102,6 +102,12 @@ def _sqlite_engine(url: URL, pragmas: tuple[str, ...]) -> Engine:
         connection.isolation_level = None
         for pragma in pragmas:
             connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "handle_error")
+    def roll_back_on_ctrl_c(context: ExceptionContext) -> None:
+        """SQLAlchemy would close the connection instead, which keeps its lock while a statement is open."""
+        if not isinstance(context.original_exception, Exception):
+            context.is_disconnect = False
 
     return engine
 

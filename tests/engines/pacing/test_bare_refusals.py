@@ -1,6 +1,5 @@
 """A provider that enforces a quota, sends no headers, and names no limit in its 429s."""
 
-
 import pytest
 
 from tests.simulator import Quota

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import inspect, text
+from sqlalchemy import event, inspect, text
 
 import serow.store
 from serow.app import SerowError
@@ -100,3 +100,18 @@ def test_a_failed_transaction_leaves_nothing(db):
         raise ZeroDivisionError
     with database.read() as connection:
         assert connection.scalar(text("SELECT count(*) FROM topics")) == 0
+
+
+def test_ctrl_c_within_a_statement_frees_the_file():
+    database = Database("serow.db")
+    with pytest.raises(KeyboardInterrupt) as _still_being_handled, database.write() as connection:
+
+        @event.listens_for(connection.engine, "do_execute")
+        def interrupt(cursor, statement, *_):
+            cursor.execute(statement)
+            raise KeyboardInterrupt
+
+        connection.execute(text("INSERT INTO topics VALUES ('a', ''), ('b', '') RETURNING version"))
+    with closing(sqlite3.connect("serow.db", timeout=0)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert other.execute("SELECT * FROM topics").fetchall() == []
