@@ -81,6 +81,10 @@ def main() -> None:
         cells = (f"{runs[0].articles:,}", f"{max(one.calls for one in runs):,}", f"{rate:,.0f}")
         about = (system.title, "yes" if system.survives_a_kill else "no")
         print("|", " | ".join((*about, *cells, f"{low:,.0f}–{high:,.0f}", f"{ours / rate:.2f}×")), "|")
+    for part, whole in (("serow", "bare"), ("cluster", "serow")):
+        if {SYSTEMS[part], SYSTEMS[whole]} <= rates.keys():
+            share = rates[SYSTEMS[part]] / rates[SYSTEMS[whole]]
+            print(f"\n{SYSTEMS[part].title}: {share:.0%} of the rate of {SYSTEMS[whole].title}")
     if flags.chart:
         flags.chart.write_text(bar_chart(rates), encoding="utf-8")
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 
-from kombu.exceptions import OperationalError
-
 from serow.pipeline.errors import Hopeless, Postponed, Trouble
 from serow.pipeline.questions import Answer, Question
 from serow.pipeline.sentences import lead
@@ -94,7 +92,8 @@ class Advance:
             parting = self._part([item for item in self._items if item.content not in slow], {})
             self._runtime.loop.run(desk.stored())
             if ahead := self._runtime.sql.write(chunks.split, desk.lease, self._jobs, parting):
-                with suppress(OperationalError):
+                # What cannot be published is due again, and the dispatcher says why.
+                with suppress(Exception):
                     publish(ahead, desk.priority > 0)
             self._items = stragglers
 
