@@ -14,6 +14,7 @@ from sqlalchemy import (
     exists,
     func,
     insert,
+    intersect,
     or_,
     select,
     text,
@@ -77,9 +78,10 @@ _MUST_WAIT_TO_PREPARE = select(
     & exists().where(chunks.c.run_id == jobs.c.run_id, _of_articles, jobs.c.plan.is_(None))
 )
 _CANDIDATES = _due(bindparam("run"), *work.c["id", "content", "deaths"]).limit(bindparam("size"))
-_IN_FLIGHT = select(work.c.content).where(
-    work.c.chunk_id.in_(select(chunks.c.id)),
-    work.c.content.in_(select(work.c.content).where(among(work.c.id, "ids")).correlate(None)),
+# As a join, PostgreSQL would compare every pair whenever its statistics had caught no work in a chunk.
+_IN_FLIGHT = intersect(
+    select(work.c.content).where(among(work.c.id, "ids")),
+    select(work.c.content).where(work.c.chunk_id.in_(select(chunks.c.id))),
 )
 _PUT_OFF = update(work).where(among(work.c.id, "ids")).values(due_at=NOW + TWIN_WAIT_SECONDS)
 _LEASE = insert(chunks).values(expires_at=NOW + LEASE_SECONDS).returning(chunks.c.id)

@@ -76,3 +76,14 @@ def test_fresh_news_is_found_without_reading_the_backlog(serow):
     with serow.database.write() as connection, counting(connection) as efforts:
         assert chunks.runs_with_work(connection, "", None)[0].id == fresh
     assert 0 < sum(efforts) < 1000
+
+
+def test_twins_are_looked_for_without_comparing_every_pair(serow):
+    run = serow.enqueue([{"id": at, "text": str(at)} for at in range(5000)]).id
+    with serow.database.write() as connection:
+        connection.execute(text("UPDATE jobs SET plan = ''"))
+        connection.execute(text("ANALYZE"))
+        chunks.gather(connection, run, 500, "")
+        with counting(connection) as efforts:
+            assert chunks.gather(connection, run, 500, "").size == 500
+    assert sum(efforts) < 500 * 500 / 2
